@@ -3,18 +3,20 @@
 import streamlit as st
 from markupsafe import Markup
 
-from components import address, catalogue, plots, summary_tables
-from components.downloads import show_table
-from components.frame import start_page
-from components.glossary import term
-from components.markup import aside, lead, notice, tag
-from components.parser_overview import parser_overview
-from components.sidebar import choose_view, describe, stop_if_empty
-from components.view import View
-from semlens import paper, storage
-from semlens.export.report_sheets import report_sheets
-from semlens.report import headline, provenance
-from semlens.serving import served_datasets
+from components.html.glossary import term
+from components.html.markup import aside, lead, notice, tag
+from components.results import plots, summary_tables
+from components.results.parser_overview import parser_overview
+from components.shell.downloads import show_table
+from components.shell.frame import start_page
+from components.shell.sidebar import choose_view, describe, stop_if_empty
+from components.state import address, catalogue
+from components.state.view import View
+from semlens.export.tables.report_sheets import report_sheets
+from semlens.reports import paper
+from semlens.reports.report import headline, provenance
+from semlens.runtime import storage
+from semlens.server.serving import served_datasets
 
 start_page("Overview")
 st.title("Overview", anchor=False)

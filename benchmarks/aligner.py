@@ -15,8 +15,8 @@ import smatch
 
 from benchmarks.hard_graphs import hard_pairs
 from benchmarks.timing import timed
-from semlens.amr.aligner import align
-from semlens.amr.hill_climbing import hill_climb
+from semlens.amr.alignment.aligner import align
+from semlens.amr.alignment.hill_climbing import hill_climb
 from semlens.amr.reading import read_graph, split_blocks
 from semlens.datasets import load_dataset
 from semlens.datasets.sources import CorpusFile

@@ -10,7 +10,7 @@ from statistics import fmean
 
 from scipy.stats import pearsonr
 
-from semlens.datasets import bamboo
+from semlens.datasets.corpora import bamboo
 from semlens.metrics import get_metric
 from semlens.metrics.base import Metric
 from semlens.pairs import Pair

@@ -22,7 +22,7 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
 from benchmarks.servers import Server, chromium, running
-from components.lessons import LESSONS
+from components.classroom.lessons import LESSONS
 from semlens.datasets import load_dataset
 
 VISITORS, PAUSE, TYPING_SHARE, LONE_STEPS = 30, (5, 25), 1 / 6, 120

@@ -3,9 +3,9 @@
 import random
 from collections import defaultdict
 
-from semlens import limits
 from semlens.amr.graph import Graph
 from semlens.amr.reading import read_graph
+from semlens.base import limits
 
 NODES, EDGES = limits.GRAPH_NODES, limits.GRAPH_EDGES
 

@@ -15,7 +15,6 @@ from scipy.stats import spearmanr
 
 from benchmarks.bamboo import twelve
 from benchmarks.timing import timed
-from semlens.amr.parsers import get_parser
 from semlens.amr.parts import parts_of
 from semlens.datasets import load_dataset
 from semlens.metrics import get_metric
@@ -23,7 +22,8 @@ from semlens.metrics.lens.account import Account
 from semlens.metrics.lens.metric import Scorer, shipped_scorer
 from semlens.metrics.lens.model import Model
 from semlens.pairs import Pair
-from semlens.parsing import with_graphs
+from semlens.parsers import get_parser
+from semlens.parsers.parsing import with_graphs
 from training.lens.measures import Scoring, paraphrase_contests, win_rate
 
 REPEATS = 5

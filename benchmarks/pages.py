@@ -16,12 +16,12 @@ from streamlit.testing.v1 import AppTest
 
 from benchmarks.scale import make_pairs
 from benchmarks.timing import timed
-from components.frame import SCRIPTS
+from components.shell.frame import SCRIPTS
 from semlens.metrics import get_metric
 from semlens.metrics.given import column_metric
 from semlens.pairs import About, Dataset
-from semlens.saved import library
-from semlens.scoring import run_study
+from semlens.studies import library
+from semlens.studies.scoring import run_study
 
 SIZES = (1_000, 100_000)
 VISITED = ("Overview", "Disagreement", "Pair", "Phenomena", "Export")

@@ -16,14 +16,14 @@ from threadpoolctl import threadpool_limits
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from benchmarks.timing import timed
-from semlens.amr.parsers import get_parser
-from semlens.amr.parsers.builtin import WEIGHTS
-from semlens.amr.parsers.linear import is_marker
-from semlens.amr.parsers.search import Model
-from semlens.amr.parsers.spelling import tidy
 from semlens.datasets import load_dataset
 from semlens.metrics import get_metric
 from semlens.pairs import Pair
+from semlens.parsers import get_parser
+from semlens.parsers.builtin import WEIGHTS
+from semlens.parsers.builtin.linear import is_marker
+from semlens.parsers.builtin.search import Model
+from semlens.parsers.builtin.spelling import tidy
 
 BART = "facebook/bart-base"
 SINGLES, BATCH = 20, 48

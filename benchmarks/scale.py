@@ -13,13 +13,13 @@ from typing import TypeVar
 import pandas as pd
 
 from benchmarks.timing import timed
-from semlens import tagging
+from semlens.analysis import tagging
 from semlens.analysis.slices import find_slices, slice_table
 from semlens.analysis.summary import summarise
 from semlens.datasets import load_dataset
 from semlens.metrics import get_metric
 from semlens.pairs import About, Dataset, Pair
-from semlens.scoring import open_study
+from semlens.studies.scoring import open_study
 
 COUNTS = (10_000, 100_000)
 METRICS = ("smatch", "s2match")

@@ -21,8 +21,9 @@ from sentence_transformers import SentenceTransformer
 from benchmarks.timing import timed
 from semlens.amr.graph import split_sense
 from semlens.datasets import load_dataset
-from semlens.metrics import get_metric, models
+from semlens.metrics import get_metric
 from semlens.metrics.cached import score_pairs, stored_scores
+from semlens.metrics.encoders import models
 from semlens.pairs import Pair
 
 
@@ -66,7 +67,7 @@ def nothing_stored() -> Iterator[None]:
     with (
         tempfile.TemporaryDirectory() as empty,
         mock.patch.dict(os.environ, SEMLENS_HOME=empty),
-        mock.patch("semlens.storage.precomputed_folder", lambda: Path(empty)),
+        mock.patch("semlens.runtime.storage.precomputed_folder", lambda: Path(empty)),
     ):
         yield
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import timed
-from semlens.amr.aligner import align
+from semlens.amr.alignment.aligner import align
 from semlens.analysis.phenomena import PHENOMENA, tag_pair
 from semlens.analysis.slices import find_slices, slice_table
 from semlens.datasets import load_dataset

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from benchmarks.timing import timed
-from semlens.amr.aligner import align
+from semlens.amr.alignment.aligner import align
 from semlens.analysis.phenomena import ACCURACY_FILE, PHENOMENA, tag_pair
 from semlens.datasets import load_dataset
 from semlens.pairs import Pair

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.timing import timed
-from semlens import limits
 from semlens.amr.graph import Edge, Graph, plain, split_sense
 from semlens.amr.reading import read_graph
-from semlens.amr.words import WordAlignment, align_words, split_words
+from semlens.amr.word_alignment import WordAlignment, align_words, split_words
+from semlens.base import limits
 from semlens.datasets import load_dataset
 
 LABELS = Path(__file__).with_name("data") / "word-alignment.tsv"

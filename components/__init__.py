@@ -1,5 +1,5 @@
 """The parts that pages are made of."""
 
-from semlens import preloading
+from semlens.server import preloading
 
 preloading.import_core()

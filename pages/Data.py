@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from components import address, catalogue
-from components.frame import start_page
-from components.markup import aside, lead, notice, sentence, show, tag
-from components.public import KEPT_FOR_THE_VISIT
-from components.uploading import upload_form
-from semlens import hosting, jobs, limits
+from components.html.markup import aside, lead, notice, sentence, show, tag
+from components.shell.frame import start_page
+from components.shell.public import KEPT_FOR_THE_VISIT
+from components.state import address, catalogue
+from components.your_work.uploading import upload_form
+from semlens.base import hosting, limits
 from semlens.errors import SemlensError
-from semlens.saved import library
+from semlens.runtime import jobs
+from semlens.studies import library
 
 start_page("Your data")
 st.title("Your data", anchor=False)

@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from components import address, charts, looks, pair_lists, plots
-from components.frame import start_page
-from components.glossary import GLOSSARY, term
-from components.markup import aside, lead, notice
-from components.sidebar import describe, require_view
-from semlens.report import disagreement_headline, raters
+from components.html import looks
+from components.html.glossary import GLOSSARY, term
+from components.html.markup import aside, lead, notice
+from components.results import charts, pair_lists, plots
+from components.shell.frame import start_page
+from components.shell.sidebar import describe, require_view
+from components.state import address
+from semlens.reports.report import disagreement_headline, raters
 
 start_page("Disagreement")
 st.title("Disagreement", anchor=False)

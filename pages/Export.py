@@ -4,15 +4,15 @@ from functools import partial
 
 import streamlit as st
 
-from components.downloads import file_buttons
-from components.frame import start_page
-from components.markup import aside, lead, show, tag
-from components.sidebar import describe, require_view
-from components.view import study_of
+from components.html.markup import aside, lead, show, tag
+from components.shell.downloads import file_buttons
+from components.shell.frame import start_page
+from components.shell.sidebar import describe, require_view
+from components.state.view import study_of
 from semlens.export.citations import bibtex, methods_paragraph
 from semlens.export.reports import render_report
-from semlens.export.scores import study_csv
-from semlens.saved import library
+from semlens.export.tables.scores import study_csv
+from semlens.studies import library
 
 start_page("Export")
 st.title("Export", anchor=False)

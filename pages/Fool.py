@@ -2,14 +2,17 @@
 
 import streamlit as st
 
-from components import address, catalogue, fooling, sandbox_models, sidebar
-from components.frame import start_page
-from components.markup import aside, lead
-from components.metric_choice import choose_metrics
-from components.view import study_of
-from semlens.amr.parsers import get_parser
-from semlens.attempts import Attempt
+from components.classroom import fooling
+from components.html.markup import aside, lead
+from components.sandbox import sandbox_models
+from components.shell import sidebar
+from components.shell.frame import start_page
+from components.shell.metric_choice import choose_metrics
+from components.state import address, catalogue
+from components.state.view import study_of
 from semlens.metrics import ready_metrics, usual_names
+from semlens.parsers import get_parser
+from semlens.studies.attempts import Attempt
 
 start_page("Fool a metric")
 st.title("Fool a metric", anchor=False)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from components import looks
-from components.frame import start_page
-from components.glossary import GLOSSARY
-from components.markup import lead, show, tag
+from components.html import looks
+from components.html.glossary import GLOSSARY
+from components.html.markup import lead, show, tag
+from components.shell.frame import start_page
 from semlens.metrics import METRICS
 
 start_page("Glossary")

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from components import address
-from components.frame import start_page
-from components.lessons import LESSONS
-from components.lessons.parts import GUESS
-from components.markup import aside, show, tag
+from components.classroom.lessons import LESSONS
+from components.classroom.lessons.parts import GUESS
+from components.html.markup import aside, show, tag
+from components.shell.frame import start_page
+from components.state import address
 
 start_page("Lessons")
 names = list(LESSONS)

@@ -2,14 +2,18 @@
 
 import streamlit as st
 
-from components import address, correction_tables, note_exchange, pair_lists, sidebar
-from components.downloads import show_table
-from components.frame import start_page
-from components.markup import aside, lead, table, tag
-from components.note_editor import summary
-from components.public import KEPT_FOR_THE_VISIT
-from components.view import study_of, with_corrections
-from semlens import hosting, notebook
+from components.html.markup import aside, lead, table, tag
+from components.results import pair_lists
+from components.shell import sidebar
+from components.shell.downloads import show_table
+from components.shell.frame import start_page
+from components.shell.public import KEPT_FOR_THE_VISIT
+from components.state import address
+from components.state.view import study_of, with_corrections
+from components.your_work import correction_tables, note_exchange
+from components.your_work.note_editor import summary
+from semlens import notebook
+from semlens.base import hosting
 from semlens.errors import StorageError
 
 start_page("Notebook")

@@ -2,17 +2,20 @@
 
 import streamlit as st
 
-from components import address, evidence, looks, pair_lists, score_cards
-from components.frame import start_page
-from components.markup import as_text, notice, sentence, show, stack, tag
-from components.note_editor import note_editor
-from components.pager import pager
-from components.runs import offer_compute
-from components.sidebar import choose_view, stop_if_empty
-from components.view import View
+from components.html import looks
+from components.html.markup import as_text, notice, sentence, show, stack, tag
+from components.pair import evidence, score_cards
+from components.pair.pager import pager
+from components.results import pair_lists
+from components.shell.frame import start_page
+from components.shell.runs import offer_compute
+from components.shell.sidebar import choose_view, stop_if_empty
+from components.state import address
+from components.state.view import View
+from components.your_work.note_editor import note_editor
 from semlens.analysis.diagnosis import diagnose
-from semlens.remarks import parser_cautions
-from semlens.report import provenance
+from semlens.reports.report import provenance
+from semlens.studies.remarks import parser_cautions
 
 
 @st.fragment  # so that paging leaves the sidebar alone

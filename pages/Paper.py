@@ -4,13 +4,17 @@ from collections import Counter
 
 import streamlit as st
 
-from components import address, looks, paper_tables, sidebar
-from components.downloads import show_table
-from components.frame import start_page
-from components.markup import aside, join, lead, show, tag
-from semlens import hosting, paper
-from semlens.analysis.correlation import correlate
-from semlens.paper_checks import NEEDED, RULE, check_paper
+from components.html import looks
+from components.html.markup import aside, join, lead, show, tag
+from components.results import paper_tables
+from components.shell import sidebar
+from components.shell.downloads import show_table
+from components.shell.frame import start_page
+from components.state import address
+from semlens.analysis.statistics.correlation import correlate
+from semlens.base import hosting
+from semlens.reports import paper
+from semlens.reports.paper_checks import NEEDED, RULE, check_paper
 
 start_page("The paper, checked")
 st.title("The paper, checked", anchor=False)

@@ -2,16 +2,18 @@
 
 import streamlit as st
 
-from components import address, looks, pair_lists, slice_tables, summary_tables
-from components.downloads import show_table
-from components.frame import start_page
-from components.glossary import term
-from components.markup import aside, lead, show, tag, typeset
-from components.sidebar import describe, require_view
-from components.slice_finder import slice_finder
+from components.html import looks
+from components.html.glossary import term
+from components.html.markup import aside, lead, show, tag, typeset
+from components.results import pair_lists, slice_tables, summary_tables
+from components.results.slice_finder import slice_finder
+from components.shell.downloads import show_table
+from components.shell.frame import start_page
+from components.shell.sidebar import describe, require_view
+from components.state import address
 from semlens.analysis.phenomena import PHENOMENA
-from semlens.export.report_sheets import report_sheets
-from semlens.report import raters, slice_headline
+from semlens.export.tables.report_sheets import report_sheets
+from semlens.reports.report import raters, slice_headline
 
 start_page("Phenomena")
 st.title("Phenomena", anchor=False)

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from components import address, rating_game
-from components.frame import start_page
-from components.markup import aside, notice, show, tag
-from components.sidebar import require_view
+from components.classroom import rating_game
+from components.html.markup import aside, notice, show, tag
+from components.shell.frame import start_page
+from components.shell.sidebar import require_view
+from components.state import address
 from semlens.analysis.classroom import ROUND_PAIRS, round_of
-from semlens.report import provenance
+from semlens.reports.report import provenance
 
 start_page("Rate it yourself")
 st.title("Rate it yourself", anchor=False)

@@ -2,16 +2,18 @@
 
 import streamlit as st
 
-from components import address, plots, sand_lab, sand_tables
-from components.downloads import show_table
-from components.frame import start_page
-from components.glossary import term
-from components.markup import aside, lead, notice
-from components.sand_evidence import stand_in_note
-from semlens.export.report_sheets import sand_sheets
-from semlens.languages import LANGUAGES
+from components.html.glossary import term
+from components.html.markup import aside, lead, notice
+from components.pair.sand_evidence import stand_in_note
+from components.results import plots
+from components.sand import sand_lab, sand_tables
+from components.shell.downloads import show_table
+from components.shell.frame import start_page
+from components.state import address
+from semlens.base.languages import LANGUAGES
+from semlens.export.tables.report_sheets import sand_sheets
 from semlens.metrics.sand.regressors import TITLES
-from semlens.sand_report import sand_headline, stored_report
+from semlens.reports.sand_report import sand_headline, stored_report
 
 start_page("SAND")
 with st.container(horizontal=True, vertical_alignment="bottom"):

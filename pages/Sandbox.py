@@ -2,15 +2,18 @@
 
 import streamlit as st
 
-from components import catalogue, evidence, sandbox_form, sandbox_history, sandbox_models, sidebar
-from components.downloads import show_table
-from components.frame import start_page
-from components.markup import aside, notice
-from components.metric_choice import choose_metrics, offer_settings
-from components.sandbox_results import Results, graph_origins, parser_cautions
-from components.view import study_of
-from semlens.attempts import Attempt
+from components.html.markup import aside, notice
+from components.pair import evidence
+from components.sandbox import sandbox_form, sandbox_history, sandbox_models
+from components.sandbox.sandbox_results import Results, graph_origins, parser_cautions
+from components.shell import sidebar
+from components.shell.downloads import show_table
+from components.shell.frame import start_page
+from components.shell.metric_choice import choose_metrics, offer_settings
+from components.state import catalogue
+from components.state.view import study_of
 from semlens.metrics import ready_metrics, usual_names
+from semlens.studies.attempts import Attempt
 
 start_page("Sandbox")
 st.title("Sandbox", anchor=False)

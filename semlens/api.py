@@ -6,20 +6,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from semlens import study
-from semlens.amr.parsers import DEFAULT_PARSER
-from semlens.analysis.correlation import METHODS
 from semlens.analysis.diagnosis import diagnose
+from semlens.analysis.statistics.correlation import METHODS
 from semlens.analysis.summary import summarise
+from semlens.base.languages import ENGLISH
 from semlens.datasets import DATASETS
 from semlens.errors import InputError
-from semlens.export.figures import graph_figure
-from semlens.languages import ENGLISH
+from semlens.export.figures.graphs import graph_figure
 from semlens.metrics.graph_metric import GraphMetric
 from semlens.pairs import About, Dataset, Pair
-from semlens.remarks import remarks
-from semlens.requesting import Request, of_dataset, of_pairs, of_saved, of_sentences
-from semlens.saved import library
+from semlens.parsers import DEFAULT_PARSER
+from semlens.studies import library, study
+from semlens.studies.remarks import remarks
+from semlens.studies.requesting import Request, of_dataset, of_pairs, of_saved, of_sentences
 
 _TEXTS = ("sentence_a", "sentence_b", "amr_a", "amr_b")
 

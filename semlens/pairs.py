@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from semlens import limits
 from semlens.amr.graph import Graph
 from semlens.amr.reading import read_graph
+from semlens.base import limits
+from semlens.base.languages import ENGLISH
 from semlens.errors import InputError
-from semlens.languages import ENGLISH
 
 Needs = Literal["sentences", "graphs", "both"]
 NOT_PARSED = "its sentences are not parsed yet"  # a `graph_problem` that a run will mend

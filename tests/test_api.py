@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import semlens
-from semlens.metrics import models
+from semlens.metrics.encoders import models
 
 HUNT = "(h / hunt-01 :ARG0 (o / owl))"
 

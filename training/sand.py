@@ -13,7 +13,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import GroupKFold
 
-from semlens.languages import LANGUAGES
+from semlens.base.languages import LANGUAGES
 from semlens.metrics.sand import regressors, training
 from semlens.metrics.sand.features import SEVEN
 from semlens.metrics.sand.metric import CHOICES_FILE, Sand

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from semlens import limits
 from semlens.amr.graph import Edge, Graph
+from semlens.base import limits
 from semlens.errors import PenmanError
 
 _MARKER = r"(?:~(?:[a-z]\.?)?\d+(?:,\d+)*)?"

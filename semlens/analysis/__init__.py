@@ -1,0 +1,1 @@
+"""What a study's scores show: agreement, disagreement, slices and contrasts."""

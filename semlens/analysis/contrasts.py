@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from semlens.analysis import resampling
-from semlens.analysis.correlation import FEWEST_UNITS
-from semlens.datasets.probes import CHANGING, PRESERVING
+from semlens.analysis.statistics import resampling
+from semlens.analysis.statistics.correlation import FEWEST_UNITS
+from semlens.datasets.corpora.probes import CHANGING, PRESERVING
 
 
 class Preference(NamedTuple):

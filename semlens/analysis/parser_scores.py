@@ -14,10 +14,10 @@ from semlens.amr.alignment import Alignment
 from semlens.amr.graph import Graph
 from semlens.amr.reading import read_graph
 from semlens.analysis.aspects import aspect_scores
-from semlens.analysis.resampling import bootstrap_counts, percentile_interval
+from semlens.analysis.statistics.resampling import bootstrap_counts, percentile_interval
 from semlens.errors import InputError
 from semlens.metrics.graph_metric import GraphMetric
-from semlens.study import Study
+from semlens.studies.study import Study
 
 __all__ = ["evaluate_parser"]
 

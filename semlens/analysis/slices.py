@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from semlens.analysis.slice_statistics import (
+from semlens.analysis.statistics.slice_statistics import (
     Split,
     is_testable,
     mean_intervals,

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from semlens.analysis import correlation, significance
 from semlens.analysis.contrasts import preferences
-from semlens.analysis.correlation import METHODS, Column
-from semlens.analysis.intervals import intervals
-from semlens.study import Study
+from semlens.analysis.statistics import correlation, significance
+from semlens.analysis.statistics.correlation import METHODS, Column
+from semlens.analysis.statistics.intervals import intervals
+from semlens.studies.study import Study
 
 Summary = dict[str, Any]
 SIGNIFICANT = 0.05

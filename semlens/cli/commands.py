@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from semlens import hosting, workers
+from semlens.base import hosting
 from semlens.cli import options as o
 from semlens.cli.terminal import progress_bar, say
+from semlens.runtime import workers
 
 app = typer.Typer(
     name="semlens",
@@ -84,7 +85,7 @@ def score(
 ) -> None:
     """Score pairs: the input's columns, then one per metric, as CSV."""
     from semlens.cli import studies
-    from semlens.export.scores import scores_csv
+    from semlens.export.tables.scores import scores_csv
 
     studies.check_destinations(out, save)
     asked = studies.request(metrics, settings, language.value, parser)
@@ -157,7 +158,7 @@ def evaluate(
     """A parser's Smatch against gold graphs: overall, by aspect, and its worst graphs."""
     from semlens.analysis.parser_scores import evaluate_parser
     from semlens.cli import studies
-    from semlens.export.parser_sheets import parser_text
+    from semlens.export.tables.parser_sheets import parser_text
 
     studies.check_destinations(save)
     with workers.using(jobs, scheduler):
@@ -181,8 +182,8 @@ def compare(
     """Score two sentences and show their graphs, with small models unless the large are on disk."""
     from semlens.cli import studies
     from semlens.cli.printing import print_comparison
-    from semlens.remarks import parser_cautions
-    from semlens.requesting import of_sentences
+    from semlens.studies.remarks import parser_cautions
+    from semlens.studies.requesting import of_sentences
 
     asked = studies.request(metrics, settings, language.value, parser)
     with progress_bar() as progress:
@@ -245,10 +246,10 @@ def precompute(
     ] = None,
 ) -> None:
     """Write the scores that the dashboard opens with. Valid stored ones are reused."""
+    from semlens.base.names import look_up
     from semlens.datasets import DATASETS
-    from semlens.names import look_up
-    from semlens.precompute import precompute
-    from semlens.storage import precomputed_folder
+    from semlens.reports.precompute import precompute
+    from semlens.runtime.storage import precomputed_folder
 
     folder = out or precomputed_folder()
     for corpus in [look_up("dataset", name, DATASETS) for name in datasets or DATASETS]:

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from semlens.amr.parsers import PARSERS
+from semlens.base.names import look_up
+from semlens.base.progress import Progress
 from semlens.cli.terminal import progress_bar, say
-from semlens.datasets import DATASETS, propbank
+from semlens.datasets import DATASETS
+from semlens.datasets.corpora import propbank
 from semlens.metrics import METRICS, small_metrics, usual_names
 from semlens.metrics.base import Metric
-from semlens.names import look_up
-from semlens.progress import Progress
-from semlens.serving import try_out
+from semlens.parsers import PARSERS
+from semlens.server.serving import try_out
 
 
 def fetch_all(names: Sequence[str]) -> None:

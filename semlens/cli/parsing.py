@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from semlens.amr.parsers import get_parser
-from semlens.amr.parsers.cautions import cautions
+from semlens.base.text_files import read_text
 from semlens.cli.terminal import progress_bar, say
 from semlens.errors import InputError, ParseFailure
-from semlens.parsing import parse_sentences
-from semlens.text_files import read_text
+from semlens.parsers import get_parser
+from semlens.parsers.cautions import cautions
+from semlens.parsers.parsing import parse_sentences
 
 
 def print_parses(path: Path, parser_name: str) -> None:

@@ -1,7 +1,7 @@
 """A comparison as plain text."""
 
 from semlens.analysis.diagnosis import diagnose
-from semlens.study import Study
+from semlens.studies.study import Study
 
 
 def print_comparison(study: Study) -> None:

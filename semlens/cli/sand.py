@@ -6,10 +6,10 @@ from semlens.analysis.summary import Summary
 from semlens.cli.studies import request
 from semlens.cli.terminal import progress_bar, say
 from semlens.errors import DownloadError
-from semlens.export.report_sheets import sand_sheets
 from semlens.export.reports import plain_text
+from semlens.export.tables.report_sheets import sand_sheets
 from semlens.metrics.sand.metric import Sand
-from semlens.sand_report import sand_headline, sand_report, stored_report
+from semlens.reports.sand_report import sand_headline, sand_report, stored_report
 
 
 def refitted(language: str, settings: Sequence[str]) -> Summary:

@@ -6,15 +6,16 @@ import time
 from streamlit.runtime import RuntimeState, exists, get_instance
 from streamlit.web.cli import main as streamlit
 
-from semlens import hosting, limits, paths, preloading
+from semlens.base import hosting, limits, paths
 from semlens.cli.terminal import progress_bar
+from semlens.server import preloading
 
 
 def run_server(host: str, port: int, base_path: str) -> None:
     """A public server listens only once all that it offers is ready."""
     options = {"address": host, "port": port, "baseUrlPath": base_path.strip("/")}
     if hosting.is_public() or hosting.dataset_names():
-        from semlens import serving
+        from semlens.server import serving
 
         serving.served_datasets()  # refuses a wrong name
         if hosting.is_public():

@@ -7,9 +7,8 @@ from typing import Any, Literal
 
 import typer
 
-from semlens import requesting, storage
-from semlens.amr.parsers import DEFAULT_PARSER
 from semlens.analysis.summary import Summary
+from semlens.base.languages import ENGLISH
 from semlens.cli.terminal import progress_bar, say
 from semlens.datasets import DATASETS
 from semlens.datasets.tables import Table, column_name
@@ -24,15 +23,16 @@ from semlens.datasets.user_files import (
 )
 from semlens.datasets.user_files.layout import ROLES
 from semlens.errors import DownloadError, InputError
-from semlens.languages import ENGLISH
 from semlens.metrics import usual_metrics
 from semlens.pairs import About
-from semlens.report import build_report
-from semlens.requesting import Request
-from semlens.saved import library
-from semlens.saved.completing import column_metrics
-from semlens.saved.study_file import SUFFIX
-from semlens.study import Study
+from semlens.parsers import DEFAULT_PARSER
+from semlens.reports.report import build_report
+from semlens.runtime import storage
+from semlens.studies import library, requesting
+from semlens.studies.completing import column_metrics
+from semlens.studies.requesting import Request
+from semlens.studies.study import Study
+from semlens.studies.study_file import SUFFIX
 
 _PARALLEL: tuple[Literal["amr", "text"], ...] = ("amr", "text")
 _LAYOUT_FLAGS = {

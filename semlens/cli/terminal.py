@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from rich import progress as rich
 from rich.console import Console
 
-from semlens.progress import Progress
+from semlens.base.progress import Progress
 
 
 def say(message: str) -> None:

@@ -1,14 +1,14 @@
 """The catalogue of built-in datasets."""
 
-from semlens.datasets import bamboo
-from semlens.datasets.checklist import CHECKLIST
+from semlens.base.names import look_up
+from semlens.base.progress import Progress, silent
+from semlens.datasets.corpora import bamboo
+from semlens.datasets.corpora.checklist import CHECKLIST
+from semlens.datasets.corpora.probes import PROBES
+from semlens.datasets.corpora.semrel import SEMREL_ENG, SEMREL_ESP
+from semlens.datasets.corpora.sts16 import STS16
 from semlens.datasets.corpus import Corpus
-from semlens.datasets.probes import PROBES
-from semlens.datasets.semrel import SEMREL_ENG, SEMREL_ESP
-from semlens.datasets.sts16 import STS16
-from semlens.names import look_up
 from semlens.pairs import Dataset
-from semlens.progress import Progress, silent
 
 DATASETS: dict[str, Corpus] = {
     "sts16": STS16,

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from semlens.amr.parsers import get_parser
+from semlens.base.progress import Progress, silent
 from semlens.datasets.sources import CorpusFile
 from semlens.pairs import About, Dataset, Pair
-from semlens.parsing import with_graphs
-from semlens.progress import Progress, silent
+from semlens.parsers import get_parser
+from semlens.parsers.parsing import with_graphs
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from semlens import paths
+from semlens.base import paths
+from semlens.base.progress import Progress, silent
 from semlens.errors import DownloadError
-from semlens.progress import Progress, silent
 
 _ORIGIN = "https://raw.githubusercontent.com"
 _SOURCES = json.loads(Path(__file__).with_name("sources.json").read_text(encoding="utf-8"))
@@ -45,7 +45,7 @@ class CorpusFile:
             fault = "does not match its checksum" if mirrored[0].is_file() else "does not exist"
             raise DownloadError(f"{mirrored[0]} {fault}; check SEMLENS_MIRROR")
 
-        from semlens.downloads import download  # pooch is slow to import
+        from semlens.base.downloads import download  # pooch is slow to import
 
         url = f"{_mirror().rstrip('/') or _ORIGIN}/{quote(self.address)}"
         return download(url, cached, checksum, progress).read_bytes().decode("utf-8-sig")

@@ -3,13 +3,13 @@
 import unicodedata
 from collections.abc import Iterable
 
-from semlens.analysis import resampling
+from semlens.analysis.statistics import resampling
 from semlens.analysis.summary import SIGNIFICANT, Summary
 from semlens.export.references import WORKS, Work
 from semlens.export.text import one_line
-from semlens.metrics import models
 from semlens.metrics.base import Metric
 from semlens.metrics.bertscore import BertScore
+from semlens.metrics.encoders import models
 from semlens.metrics.lens.metric import Lensmatch
 from semlens.metrics.s2match import S2match
 from semlens.metrics.s2match_context import S2matchContext
@@ -18,7 +18,7 @@ from semlens.metrics.sand.regressors import TITLES
 from semlens.metrics.sbert import Sbert
 from semlens.metrics.smatch import Smatch
 from semlens.pairs import About
-from semlens.report import provenance, raters
+from semlens.reports.report import provenance, raters
 
 __all__ = ["bibtex", "cited_works", "methods_paragraph"]
 

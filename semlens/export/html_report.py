@@ -8,21 +8,21 @@ from markupsafe import Markup
 
 from semlens.analysis.disagreement import disagreement, z_scores
 from semlens.analysis.summary import Summary
-from semlens.export import palette
-from semlens.export.cells import number
 from semlens.export.citations import bibtex, cited_works, methods_paragraph
-from semlens.export.figures import graph_scene
-from semlens.export.report_sheets import report_sheets
-from semlens.export.scatter import MOST_POINTS, is_spread, scatter
-from semlens.export.scene import to_svg
-from semlens.export.sheets import render
+from semlens.export.figures import palette
+from semlens.export.figures.graphs import graph_scene
+from semlens.export.figures.scatter import MOST_POINTS, is_spread, scatter
+from semlens.export.figures.scene import to_svg
+from semlens.export.tables.cells import number
+from semlens.export.tables.report_sheets import report_sheets
+from semlens.export.tables.sheets import render
 from semlens.export.text import join, one_line, tag
 from semlens.metrics import METRICS
 from semlens.metrics.base import Metric
 from semlens.metrics.graph_metric import GraphMetric
 from semlens.pairs import About, Pair
-from semlens.report import headline, provenance
-from semlens.study import Study
+from semlens.reports.report import headline, provenance
+from semlens.studies.study import Study
 
 _DISPUTED = 5
 _FINDINGS = ("contrasts", "correlations")

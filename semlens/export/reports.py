@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from semlens.analysis.summary import Summary
-from semlens.export import latex
+from semlens.base.names import look_up
 from semlens.export.citations import cited_works, methods_paragraph
-from semlens.export.report_sheets import report_sheets
-from semlens.export.sheets import Sheet, render
+from semlens.export.tables import latex
+from semlens.export.tables.report_sheets import report_sheets
+from semlens.export.tables.sheets import Sheet, render
 from semlens.export.text import markdown, one_line
 from semlens.metrics import metrics_for
 from semlens.metrics.base import Metric
 from semlens.metrics.given import COLUMN, Given
-from semlens.names import look_up
 from semlens.pairs import About
-from semlens.report import headline, provenance
-from semlens.study import Study
+from semlens.reports.report import headline, provenance
+from semlens.studies.study import Study
 
 __all__ = ["REPORT_FORMATS", "plain_text", "render_report"]
 

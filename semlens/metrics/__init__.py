@@ -1,11 +1,12 @@
 """The registry of metrics."""
 
-from semlens import hosting
-from semlens.languages import ENGLISH
-from semlens.metrics import models
+from semlens.base import hosting
+from semlens.base.languages import ENGLISH
+from semlens.base.names import look_up
 from semlens.metrics.added import ADDED, AddedModel
 from semlens.metrics.base import Metric
 from semlens.metrics.bertscore import BertScore
+from semlens.metrics.encoders import models
 from semlens.metrics.given import COLUMN, SAVED, Given
 from semlens.metrics.lens.metric import Lensmatch
 from semlens.metrics.s2match import S2match
@@ -13,7 +14,6 @@ from semlens.metrics.s2match_context import S2matchContext
 from semlens.metrics.sand.metric import Sand
 from semlens.metrics.sbert import Sbert
 from semlens.metrics.smatch import Smatch
-from semlens.names import look_up
 from semlens.pairs import About, Quality
 
 METRICS: dict[str, Metric] = {

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
-from semlens.metrics import models
 from semlens.metrics.base import Setting
+from semlens.metrics.encoders import models
 from semlens.metrics.sbert import Sbert
 
 ADDED = "sbert:"

@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from semlens import hosting
+from semlens.base import hosting
+from semlens.base.names import look_up
+from semlens.base.progress import Progress
 from semlens.errors import InputError
-from semlens.metrics import models
-from semlens.names import look_up
+from semlens.metrics.encoders import models
 from semlens.pairs import Needs, Pair, Quality
-from semlens.progress import Progress
 
 MEASURES = ("f1", "precision", "recall")
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

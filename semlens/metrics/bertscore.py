@@ -16,14 +16,15 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from semlens import limits, storage, workers
+from semlens.base import limits
+from semlens.base.languages import ENGLISH
 from semlens.errors import InputError
-from semlens.languages import ENGLISH
-from semlens.metrics import models
 from semlens.metrics.base import MEASURES, Score, setting, sign
-from semlens.metrics.encoding import EncodingMetric
-from semlens.metrics.padding import like_lengths
+from semlens.metrics.encoders import models
+from semlens.metrics.encoders.encoding import EncodingMetric
+from semlens.metrics.encoders.padding import like_lengths
 from semlens.pairs import Pair
+from semlens.runtime import storage, workers
 
 # As bert-score recommends. Asking it would import torch.
 _LAYERS = {models.ROBERTA_LARGE: 17, models.ROBERTA_BASE: 10, models.MULTILINGUAL_BERT: 9}

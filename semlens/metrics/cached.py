@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from semlens import queueing, storage, workers
+from semlens.base.progress import Progress, silent
 from semlens.metrics.base import NOT_COMPUTED, Metric, Score
-from semlens.metrics.encoding import EncodingMetric, measure_in_batches
+from semlens.metrics.encoders.encoding import EncodingMetric, measure_in_batches
 from semlens.metrics.given import Given
 from semlens.metrics.graph_metric import GraphMetric
 from semlens.metrics.vector_metric import VectorMetric
 from semlens.pairs import NOT_PARSED, Pair
-from semlens.progress import Progress, silent
+from semlens.runtime import queueing, storage, workers
 
 # Between two saves, so that a stopped run loses little: this many pairs, or fewer long ones.
 _BATCH_PAIRS = 128

@@ -8,9 +8,9 @@ import numpy as np
 
 from semlens.amr.alignment import Alignment, Similarity
 from semlens.amr.graph import Graph, plain, split_sense
-from semlens.metrics import models
 from semlens.metrics.base import Score, setting, sign
-from semlens.metrics.concept_vectors import concept_vectors, is_file
+from semlens.metrics.encoders import models
+from semlens.metrics.encoders.concept_vectors import concept_vectors, is_file
 from semlens.metrics.graph_metric import TripleMetric, score_of
 from semlens.pairs import Pair
 
@@ -62,7 +62,7 @@ class S2match(TripleMetric):
         return () if is_file(self.vectors) else (self.vectors,)
 
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
-        from semlens.amr.aligner import align
+        from semlens.amr.alignment.aligner import align
 
         graphs = [graph for pair in pairs for graph in pair.graphs]
         lemmas = {split_sense(concept)[0] for graph in graphs for concept in _variables(graph)}

@@ -8,10 +8,10 @@ import numpy as np
 
 from semlens.amr.alignment import Alignment, Similarity
 from semlens.amr.graph import Graph, plain
-from semlens.amr.words import align_words
+from semlens.amr.word_alignment import align_words
 from semlens.errors import ModelError
-from semlens.metrics import models
 from semlens.metrics.base import Score, setting, sign
+from semlens.metrics.encoders import models
 from semlens.metrics.graph_metric import TripleMetric, score_of
 from semlens.metrics.s2match import Graded
 from semlens.metrics.sbert import token_spans
@@ -90,7 +90,7 @@ class S2matchContext(TripleMetric):
             }
 
     def _measure(self, pair: Pair, *tokens: _Tokens) -> Score:
-        from semlens.amr.aligner import align
+        from semlens.amr.alignment.aligner import align
 
         a, b = pair.graphs
         ours, theirs = map(_node_vectors, pair.sentences, pair.graphs, tokens)

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from semlens import limits
-from semlens.amr.words import Word, split_words
-from semlens.languages import ENGLISH
-from semlens.metrics import models
+from semlens.amr.word_alignment import Word, split_words
+from semlens.base import limits
+from semlens.base.languages import ENGLISH
 from semlens.metrics.base import Score, setting, sign
-from semlens.metrics.encoding import EncodingMetric
-from semlens.metrics.padding import like_lengths
+from semlens.metrics.encoders import models
+from semlens.metrics.encoders.encoding import EncodingMetric
+from semlens.metrics.encoders.padding import like_lengths
 from semlens.pairs import Pair
 
 MARKERS = "[start, end]"  # the tokens that a model adds around a sentence

@@ -29,8 +29,8 @@ class Smatch(TripleMetric):
 
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
         # The solvers are slow to import, and stored scores don't need them.
-        from semlens.amr.aligner import align
-        from semlens.amr.hill_climbing import hill_climb
+        from semlens.amr.alignment.aligner import align
+        from semlens.amr.alignment.hill_climbing import hill_climb
 
         if self.search == "exact":
             return [score_of(align(*pair.graphs, top=self.top)) for pair in pairs]

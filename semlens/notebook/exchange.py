@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from semlens import limits
+from semlens.base import limits
 from semlens.errors import InputError
 from semlens.notebook.notes import Note, checked
 from semlens.notebook.store import read_notes

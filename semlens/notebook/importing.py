@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from semlens.base.names import look_up
 from semlens.errors import InputError
-from semlens.names import look_up
 from semlens.notebook.notes import Note, checked
 from semlens.notebook.store import Notebook, reading, writing
 

@@ -11,9 +11,10 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from semlens import limits, paths, visits
+from semlens.base import limits, paths
 from semlens.errors import SemlensError, StorageError
 from semlens.notebook.notes import Note, checked
+from semlens.runtime import visits
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"SLNB")

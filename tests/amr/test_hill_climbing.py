@@ -5,8 +5,8 @@ import smatch
 from hypothesis import given, settings
 
 from benchmarks.hard_graphs import tangle
-from semlens.amr.aligner import align
-from semlens.amr.hill_climbing import MOST_EDGES, MOST_NODES, hill_climb
+from semlens.amr.alignment.aligner import align
+from semlens.amr.alignment.hill_climbing import MOST_EDGES, MOST_NODES, hill_climb
 from semlens.amr.reading import read_graph
 from semlens.errors import InputError
 from tests.amr.strategies import graphs

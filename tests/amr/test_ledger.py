@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semlens.amr.alignment import Alignment
-from semlens.amr.ledger import format_credit, ledger_rows, node_names
+from semlens.amr.alignment.ledger import format_credit, ledger_rows, node_names
 from semlens.amr.reading import read_graph
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semlens.amr.alignment import Alignment
-from semlens.amr.matching import UNMAPPED, Matching
+from semlens.amr.alignment.matching import UNMAPPED, Matching
 from tests.amr.strategies import graphs, similarities
 
 

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.hard_graphs import tangle
-from semlens import limits
 from semlens.amr.graph import Edge
 from semlens.amr.reading import read_graph, read_graphs, read_metadata, split_blocks
+from semlens.base import limits
 from semlens.datasets.sources import CorpusFile
 from semlens.errors import PenmanError
 from tests.amr.strategies import awkward_texts

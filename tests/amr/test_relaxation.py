@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.hard_graphs import tangle
-from semlens.amr.aligner import STEPS
-from semlens.amr.matching import Matching
-from semlens.amr.relaxation import OutOfSteps, Relaxation
+from semlens.amr.alignment.aligner import STEPS
+from semlens.amr.alignment.matching import Matching
+from semlens.amr.alignment.relaxation import OutOfSteps, Relaxation
 from tests.amr.strategies import brute_force, graphs
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from semlens.amr.roles import concept_meaning, role_meaning
-from semlens.datasets.probes import PROBES
+from semlens.datasets.corpora.probes import PROBES
 
 
 @pytest.mark.parametrize(

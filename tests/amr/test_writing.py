@@ -1,9 +1,9 @@
 import penman
 from hypothesis import given
 
-from semlens import limits
 from semlens.amr.reading import read_graph
 from semlens.amr.writing import write_graph
+from semlens.base import limits
 from tests.amr.strategies import awkward_texts
 
 

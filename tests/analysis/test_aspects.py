@@ -1,6 +1,6 @@
 import pytest
 
-from semlens.amr.aligner import align
+from semlens.amr.alignment.aligner import align
 from semlens.amr.reading import read_graph
 from semlens.analysis.aspects import aspect_scores
 from semlens.datasets import load_dataset

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from semlens.analysis import correlation, intervals, resampling, significance
+from semlens.analysis.statistics import correlation, intervals, resampling, significance
 
 PEERS = {"pearson": stats.pearsonr, "spearman": stats.spearmanr}
 methods = pytest.mark.parametrize("method", PEERS)

@@ -1,6 +1,6 @@
 import pytest
 
-from semlens.amr.aligner import align
+from semlens.amr.alignment.aligner import align
 from semlens.analysis import diagnosis
 from semlens.metrics.bertscore import TokenMatches
 from semlens.metrics.sbert import CosineParts

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.taggers import accuracy, is_held_out
-from semlens.amr.aligner import align
+from semlens.amr.alignment.aligner import align
 from semlens.analysis.phenomena import ACCURACY_FILE, PHENOMENA, tag_pair, tagger_accuracy
 from semlens.datasets import load_dataset
 from semlens.pairs import Pair

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from semlens.analysis import correlation, intervals, resampling, significance
-from semlens.analysis.slice_statistics import mean_intervals
+from semlens.analysis.statistics import correlation, intervals, resampling, significance
+from semlens.analysis.statistics.slice_statistics import mean_intervals
 
 SIZE = 3_000
 ALONE = pd.Series([""] * SIZE)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from semlens.analysis import slice_statistics
-from semlens.analysis.slice_statistics import (
+from semlens.analysis.statistics import slice_statistics
+from semlens.analysis.statistics.slice_statistics import (
     Split,
     mean_intervals,
     means,

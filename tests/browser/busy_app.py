@@ -8,8 +8,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from components import public
-from semlens import queueing, serving
+from components.shell import public
+from semlens.runtime import queueing
+from semlens.server import serving
 
 
 @st.cache_resource

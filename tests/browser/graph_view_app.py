@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.graph_view import graph_view
+from components.pair.graph_view import graph_view
 from semlens.amr.alignment import Alignment
 from semlens.amr.graph import quote
 from semlens.amr.reading import read_graph

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from components.lessons import LESSONS
+from components.classroom.lessons import LESSONS
 from tests.browser.dashboard import go_to, settle, visit
 
 

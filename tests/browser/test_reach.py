@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from components.frame import GROUPS
+from components.shell.frame import GROUPS
 from tests.browser.dashboard import settle, visit
 
 pytestmark = pytest.mark.corpus

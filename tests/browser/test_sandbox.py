@@ -3,7 +3,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from semlens.metrics import models
+from semlens.metrics.encoders import models
 from tests.browser.dashboard import card, score, settle, visit
 
 SMALL = {"dataset": "probes", "sbert.model": models.MINILM, "bertscore.model": models.ROBERTA_BASE}

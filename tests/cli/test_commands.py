@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from semlens.amr.reading import read_graphs
-from semlens.metrics import models
+from semlens.metrics.encoders import models
 
 HUNT = "(h / hunt-01 :ARG0 (o / owl))"
 

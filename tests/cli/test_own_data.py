@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from semlens.metrics import models
+from semlens.metrics.encoders import models
 
 HUNT, SLEEP, RAIN = (
     "(h / hunt-01 :ARG0 (o / owl))",

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from semlens.sand_report import stored_report
+from semlens.reports.sand_report import stored_report
 
 
 @pytest.mark.corpus

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from semlens.metrics import models
+from semlens.metrics.encoders import models
 
 HUNT, SLEEP = "(h / hunt-01 :ARG0 (o / owl))", "(s / sleep-01 :ARG0 (o / owl))"
 SMALL = ("--set", f"sbert.model={models.MINILM}", "--set", f"bertscore.model={models.ROBERTA_BASE}")

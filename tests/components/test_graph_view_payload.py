@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from components.graph_view.payload import build_payload
-from semlens.amr.aligner import align
+from components.pair.graph_view.payload import build_payload
 from semlens.amr.alignment import Alignment
+from semlens.amr.alignment.aligner import align
 from semlens.amr.reading import read_graph
 from semlens.amr.roles import role_meaning
-from semlens.datasets.propbank import FRAME_LIST
+from semlens.datasets.corpora.propbank import FRAME_LIST
 
 GIVE = "(g / give-01 :ARG0 (o / otter) :ARG1 (s / stone))"
 KEEP = "(g / give-01 :polarity - :ARG0 (o / otter) :ARG1 (p / pebble))"
@@ -120,7 +120,7 @@ def test_the_view_mounts_in_each_new_app_test():
 def test_a_view_is_built_without_torch():
     script = f"""
 import sys
-from components.graph_view.payload import build_payload
+from components.pair.graph_view.payload import build_payload
 from semlens.amr.alignment import Alignment
 from semlens.amr.reading import read_graph
 build_payload(Alignment(read_graph({GIVE!r}), read_graph({KEEP!r}), {{}}), {SENTENCES!r}, "")

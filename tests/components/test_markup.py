@@ -4,8 +4,8 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from components import charts
-from components.markup import number, table, tag
+from components.html.markup import number, table, tag
+from components.results import charts
 
 texts = st.lists(st.sampled_from(["<td>", "</p>", '"', "'", "&amp;", "{0}", "<!--", "é", " "])).map(
     "".join

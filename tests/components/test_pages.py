@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from components.frame import SCRIPTS
+from components.shell.frame import SCRIPTS
 from semlens.datasets import DATASETS
 
 ROOT = Path(__file__).parents[2]
@@ -93,7 +93,7 @@ def test_a_public_page_hides_tracebacks_and_keeps_uploads_in_memory():
 from starlette.formparsers import MultiPartParser
 from streamlit import config
 from tempfile import SpooledTemporaryFile
-from semlens import serving
+from semlens.server import serving
 from tests.components.test_pages import run
 serving.fetch_corpora = serving.load_models = lambda: None
 run("Glossary", {})

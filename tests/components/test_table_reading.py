@@ -1,6 +1,6 @@
-from components import looks
-from components.markup import join, number, table, tag
-from components.table_reading import read_sheet
+from components.html import looks
+from components.html.markup import join, number, table, tag
+from components.shell.table_reading import read_sheet
 
 
 def test_numbers_keep_their_precision_and_text_stays_text():

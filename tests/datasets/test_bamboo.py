@@ -1,7 +1,8 @@
 import pytest
 
-from semlens.amr.words import align_words
-from semlens.datasets import bamboo, load_dataset
+from semlens.amr.word_alignment import align_words
+from semlens.datasets import load_dataset
+from semlens.datasets.corpora import bamboo
 
 pytestmark = pytest.mark.corpus
 

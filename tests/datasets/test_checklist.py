@@ -5,7 +5,7 @@ from functools import cache
 import pytest
 
 from semlens.datasets import load_dataset
-from semlens.datasets.checklist import CHECKLIST
+from semlens.datasets.corpora.checklist import CHECKLIST
 
 
 @cache

@@ -6,8 +6,8 @@ import pytest
 
 from semlens.amr.graph import split_sense
 from semlens.datasets import load_dataset
-from semlens.datasets.probes import CHANGING, PRESERVING, PROBES
-from semlens.datasets.propbank import load_frames
+from semlens.datasets.corpora.probes import CHANGING, PRESERVING, PROBES
+from semlens.datasets.corpora.propbank import load_frames
 
 PAIRS = load_dataset("probes").pairs
 WRITTEN = Path(__file__).parents[2] / "training" / "parser" / "written"

@@ -1,6 +1,6 @@
 import pytest
 
-from semlens.datasets.propbank import load_frames, read_frames
+from semlens.datasets.corpora.propbank import load_frames, read_frames
 from semlens.errors import DownloadError
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from semlens import downloads
+from semlens.base import downloads
 from semlens.datasets import sources
 from semlens.datasets.corpus import Corpus
 from semlens.datasets.sources import CorpusFile

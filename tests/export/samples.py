@@ -7,7 +7,7 @@ from semlens.metrics.given import column_metric
 from semlens.metrics.sand.features import GROUPS
 from semlens.metrics.sand.regressors import PAPER_REGRESSORS
 from semlens.pairs import About, Dataset, Pair
-from semlens.study import Study
+from semlens.studies.study import Study
 
 SCRIPT = "<script>alert(1)</script>"
 HEBREW = "שלום עולם"

@@ -1,7 +1,7 @@
 import re
 
 from semlens.datasets import DATASETS
-from semlens.datasets.sts16 import STS16
+from semlens.datasets.corpora.sts16 import STS16
 from semlens.export.citations import bibtex, methods_paragraph
 from semlens.export.references import WORKS
 from semlens.metrics import METRICS, get_metric, metric_named

@@ -12,9 +12,9 @@ from semlens.amr.alignment import Alignment
 from semlens.amr.reading import read_graph
 from semlens.datasets import load_dataset
 from semlens.errors import InputError
-from semlens.export import scene
-from semlens.export.figures import graph_figure, graph_scene
-from semlens.export.palette import LIGHT
+from semlens.export.figures import scene
+from semlens.export.figures.graphs import graph_figure, graph_scene
+from semlens.export.figures.palette import LIGHT
 from semlens.metrics import get_metric
 from semlens.metrics.cached import stored_scores
 from tests.export.samples import AWKWARD, HEBREW, LATIN, on_one_line

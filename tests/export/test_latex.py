@@ -4,13 +4,13 @@ import subprocess
 import pytest
 
 from semlens.datasets import load_dataset
-from semlens.export import latex
 from semlens.export.citations import bibtex
-from semlens.export.report_sheets import report_sheets, sand_sheets
 from semlens.export.reports import render_report
-from semlens.export.sheets import Figure, Sheet, render
+from semlens.export.tables import latex
+from semlens.export.tables.report_sheets import report_sheets, sand_sheets
+from semlens.export.tables.sheets import Figure, Sheet, render
 from semlens.metrics import METRICS
-from semlens.report import build_report
+from semlens.reports.report import build_report
 from tests.export.samples import AWKWARD, HEBREW, LATIN, sand_report, study_of
 
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from semlens.cli.sand import print_sand
-from semlens.export.report_sheets import report_sheets, sand_sheets
-from semlens.export.sheets import Figure
+from semlens.export.tables.report_sheets import report_sheets, sand_sheets
+from semlens.export.tables.sheets import Figure
 from semlens.metrics.base import Score
-from semlens.report import build_report
+from semlens.reports.report import build_report
 from tests.export.samples import sand_report, study_of
 
 

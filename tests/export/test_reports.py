@@ -6,12 +6,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 from semlens.datasets import load_dataset
+from semlens.export.figures.scatter import MOST_POINTS, scatter
 from semlens.export.reports import REPORT_FORMATS, render_report
-from semlens.export.scatter import MOST_POINTS, scatter
 from semlens.metrics import usual_metrics
 from semlens.metrics.base import Score
-from semlens.report import build_report
-from semlens.scoring import open_study
+from semlens.reports.report import build_report
+from semlens.studies.scoring import open_study
 from tests.export.samples import AWKWARD, on_one_line, study_of
 
 TEXT = " ".join(AWKWARD)

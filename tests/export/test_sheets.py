@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from semlens.errors import InputError
-from semlens.export.sheets import FORMATS, Figure, Sheet, render
+from semlens.export.tables.sheets import FORMATS, Figure, Sheet, render
 from semlens.export.text import one_line
 from tests.export.samples import AWKWARD, on_one_line
 

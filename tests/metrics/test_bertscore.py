@@ -1,8 +1,9 @@
 import bert_score
 import pytest
 
-from semlens.metrics import get_metric, models
+from semlens.metrics import get_metric
 from semlens.metrics.base import MEASURES
+from semlens.metrics.encoders import models
 from semlens.pairs import Pair
 from tests.support import case
 

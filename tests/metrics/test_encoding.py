@@ -10,12 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semlens import workers
-from semlens.metrics import encoding, get_metric, models
+from semlens.metrics import get_metric
 from semlens.metrics.base import Score
 from semlens.metrics.cached import score_pairs
-from semlens.metrics.concept_vectors import _known, concept_vectors
+from semlens.metrics.encoders import encoding, models
+from semlens.metrics.encoders.concept_vectors import _known, concept_vectors
 from semlens.pairs import Pair
+from semlens.runtime import workers
 
 SENTENCES = [f"{count} owls {verb}." for count in (2, 3, 40) for verb in ("hunt", "sleep by day")]
 ALL_PAIRS = [Pair(str(n), *both) for n, both in enumerate(combinations(SENTENCES, 2))]

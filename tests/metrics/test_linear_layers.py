@@ -1,6 +1,6 @@
 import torch
 
-from semlens.metrics.linear_layers import speed_up
+from semlens.metrics.encoders.linear_layers import speed_up
 
 
 def test_a_network_gives_what_it_gave():

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from semlens.errors import InputError, ModelError
-from semlens.metrics import get_metric, models
+from semlens.metrics import get_metric
+from semlens.metrics.encoders import models
 from semlens.pairs import Pair
 from tests.support import case
 

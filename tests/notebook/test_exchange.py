@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semlens import limits
+from semlens.base import limits
 from semlens.errors import InputError
 from semlens.notebook import Note, export_notes, read_export, save_note
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from functools import cache
 
-from semlens.datasets import bamboo, load_dataset
-from semlens.datasets.bamboo import ABOUT, role_confusion
-from semlens.datasets.semrel import semrel
+from semlens.datasets import load_dataset
+from semlens.datasets.corpora import bamboo
+from semlens.datasets.corpora.bamboo import ABOUT, role_confusion
+from semlens.datasets.corpora.semrel import semrel
 from semlens.errors import InputError
 from semlens.pairs import Pair
 from training.parser.corpus import key

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from semlens.amr.alignment.weighted import SPARED
 from semlens.amr.parts import Parts
-from semlens.amr.weighted import SPARED
 from semlens.metrics.lens.faults import find_faults
 from semlens.metrics.lens.model import KINDS, KNOTS, Model, Side, Vocabulary
 from semlens.metrics.lens.pairing import STRAY, Pairing, is_stray, pair_parts

@@ -15,15 +15,15 @@ from typing import NamedTuple
 import torch
 from scipy.stats import pearsonr, spearmanr
 
-from semlens.amr.parsers import get_parser
 from semlens.amr.parts import Parts, parts_of
-from semlens.datasets import bamboo
-from semlens.datasets.semrel import semrel
-from semlens.metrics.concept_vectors import concept_vectors
+from semlens.datasets.corpora import bamboo
+from semlens.datasets.corpora.semrel import semrel
+from semlens.metrics.encoders.concept_vectors import concept_vectors
 from semlens.metrics.lens.metric import VECTORS, Scorer
 from semlens.metrics.lens.model import WEIGHTS, Model, Vocabulary
 from semlens.pairs import Pair
-from semlens.parsing import with_graphs
+from semlens.parsers import get_parser
+from semlens.parsers.parsing import with_graphs
 from training.lens import corpus, measures
 from training.lens.foils import foil_of
 from training.lens.network import Network

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 
-from semlens.amr.parsers.linear import BARE, NAME, is_marker
+from semlens.parsers.builtin.linear import BARE, NAME, is_marker
 
 Linear = tuple[str, list[str]]  # a sentence and its symbols
 

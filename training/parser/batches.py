@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from semlens.amr.parsers.linear import is_marker, linearise
-from semlens.amr.parsers.spelling import tidy
+from semlens.parsers.builtin.linear import is_marker, linearise
+from semlens.parsers.builtin.spelling import tidy
 from training.parser import corpus, model
 from training.parser.augment import Augmenter, Linear
 

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 
 from semlens.amr.graph import Graph, plain, split_sense
-from semlens.amr.words.spelling import stems
+from semlens.amr.word_alignment.spelling import stems
 
 _CORE_ROLE = re.compile(r":arg[0-4]")
 _NUMBER = re.compile(r"-?[\d.]+")

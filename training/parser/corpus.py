@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from semlens import paths
 from semlens.amr.graph import Graph
 from semlens.amr.reading import read_graph, read_graphs, split_blocks
+from semlens.base import paths
 from semlens.datasets.sources import CorpusFile
 from semlens.errors import PenmanError
 
@@ -86,7 +86,7 @@ def test_sentences() -> list[str]:
     sentences = [example.sentence for example in prince_test()]
     for name in ("texts1.txt", "texts2.txt"):
         sentences += CorpusFile("leung", name).read().splitlines()
-    for path in (paths.PACKAGE / "datasets" / "probe_sets").glob("*.amr"):
+    for path in (paths.PACKAGE / "datasets" / "corpora" / "probe_sets").glob("*.amr"):
         sentences += [graph.metadata["snt"] for graph in read_graphs(path.read_text("utf-8"))]
     return sentences
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from scipy.stats import pearsonr, spearmanr
 
-from semlens.amr.aligner import align
+from semlens.amr.alignment.aligner import align
 from semlens.amr.graph import Graph
-from semlens.amr.parsers import DEFAULT_PARSER, Parser, get_parser
-from semlens.amr.parsers.builtin import BuiltinParser
 from semlens.datasets import load_dataset
 from semlens.errors import ParseFailure
 from semlens.pairs import Pair
+from semlens.parsers import DEFAULT_PARSER, Parser, get_parser
+from semlens.parsers.builtin import BuiltinParser
 from training.parser import checks, corpus
 from training.parser.corpus import Example
 

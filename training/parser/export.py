@@ -6,8 +6,8 @@ from pathlib import Path
 
 import torch
 
-from semlens.amr.parsers.builtin import WEIGHTS
-from semlens.amr.parsers.weights import Weights, write_weights
+from semlens.parsers.builtin import WEIGHTS
+from semlens.parsers.builtin.weights import Weights, write_weights
 from training.parser import corpus, model
 from training.parser.batches import Data
 from training.parser.layout import convert

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import torch
 
-from semlens.amr.parsers.weights import Packed, Weights, pack
+from semlens.parsers.builtin.weights import Packed, Weights, pack
 
 _POSITIONS = "block.0.layer.0.SelfAttention.relative_attention_bias"
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import product
 
 from semlens.amr.graph import split_sense
-from semlens.amr.parsers.lexicon import Lexicon
-from semlens.amr.parsers.linear import BARE, NAME, STRING, is_marker
-from semlens.datasets.propbank import load_frames
+from semlens.datasets.corpora.propbank import load_frames
 from semlens.datasets.sources import CorpusFile
+from semlens.parsers.builtin.lexicon import Lexicon
+from semlens.parsers.builtin.linear import BARE, NAME, STRING, is_marker
 from training.parser.augment import Linear
 
 DERIVATIONS = CorpusFile("amr-world", "data/dictionaries/morph-verbalization-v1.01.txt")

@@ -7,7 +7,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import AutoTokenizer, T5Model
 
-from semlens.amr.parsers import linear
+from semlens.parsers.builtin import linear
 
 BASE = "google-t5/t5-small"
 PAD, END = 0, 1

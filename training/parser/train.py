@@ -18,7 +18,7 @@ from typing import ClassVar, NamedTuple
 
 import torch
 
-from semlens.amr.parsers.weights import read_weights
+from semlens.parsers.builtin.weights import read_weights
 from training.parser import corpus, model
 from training.parser.batches import Batch, Data, batches, pad
 from training.parser.layout import restore

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from semlens import limits
+from semlens.base import limits
 from semlens.datasets.tables import Row, Table, unguarded
 from semlens.datasets.user_files.cells import is_number
 from semlens.datasets.user_files.headers import TOP_ROWS, to_table

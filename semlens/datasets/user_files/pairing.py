@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
 
-from semlens import limits
+from semlens.base import limits
+from semlens.base.languages import ENGLISH
 from semlens.datasets.tables import Table, column_name, told_apart
 from semlens.datasets.user_files.cells import read_numbers
 from semlens.datasets.user_files.layout import ROLES, Layout, guess_scale
 from semlens.errors import InputError
-from semlens.languages import ENGLISH
 from semlens.pairs import About, Dataset, Pair
 
 _WARNINGS_OF_A_KIND = 5

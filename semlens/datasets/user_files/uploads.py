@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from semlens import text_files
+from semlens.base import text_files
 from semlens.datasets.tables import Table
 from semlens.datasets.user_files import parallel, published, workbooks
 from semlens.datasets.user_files.cells import is_graph

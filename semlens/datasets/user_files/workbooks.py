@@ -11,12 +11,12 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from semlens import limits
+from semlens.base import limits
+from semlens.base.names import look_up
 from semlens.datasets.tables import Row, Table
 from semlens.datasets.user_files.headers import TOP_ROWS, check_shape, to_table
 from semlens.datasets.user_files.synonyms import names_both_sides
 from semlens.errors import InputError
-from semlens.names import look_up
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MOST_COMPRESSION = 100  # an archive that swells more is no table that someone typed

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Self
 
+from semlens.amr.alignment.weighted import Line, Penalty, WeightedAlignment, deductions
 from semlens.amr.graph import Graph, Triple
 from semlens.amr.parts import Parts, parts_of
-from semlens.amr.weighted import Line, Penalty, WeightedAlignment, deductions
 
 ALONE = -1
 UNIT = 1000  # shares, weights and rates are kept in thousandths

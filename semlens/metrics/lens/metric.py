@@ -6,12 +6,12 @@ from functools import cache
 
 import numpy as np
 
+from semlens.amr.alignment.weighted import WeightedAlignment
 from semlens.amr.graph import Graph
 from semlens.amr.parts import Parts, parts_of
-from semlens.amr.weighted import WeightedAlignment
-from semlens.metrics import models
 from semlens.metrics.base import Score, sign
-from semlens.metrics.concept_vectors import MOST_KEPT, concept_vectors
+from semlens.metrics.encoders import models
+from semlens.metrics.encoders.concept_vectors import MOST_KEPT, concept_vectors
 from semlens.metrics.graph_metric import GraphMetric
 from semlens.metrics.lens.account import Account
 from semlens.metrics.lens.model import WEIGHTS, Model, digest

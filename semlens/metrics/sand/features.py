@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from semlens import storage
-from semlens.amr.parsers import get_parser
-from semlens.metrics import models
+from semlens.base.progress import Progress, silent
 from semlens.metrics.base import NOT_COMPUTED, Metric, Score, sign
 from semlens.metrics.bertscore import BertScore
 from semlens.metrics.cached import score_pairs, stored_scores
+from semlens.metrics.encoders import models
 from semlens.metrics.s2match import S2match
 from semlens.metrics.sand import lexical
 from semlens.metrics.sbert import Sbert
 from semlens.metrics.smatch import Smatch
 from semlens.pairs import Pair
-from semlens.parsing import with_graphs
-from semlens.progress import Progress, silent
+from semlens.parsers import get_parser
+from semlens.parsers.parsing import with_graphs
+from semlens.runtime import storage
 
 GROUPS = {
     "ST": ("ST",),

@@ -9,16 +9,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from semlens import hosting, storage
+from semlens.base import hosting
+from semlens.base.languages import LANGUAGES
+from semlens.base.progress import Progress, silent
 from semlens.errors import ModelError
-from semlens.languages import LANGUAGES
-from semlens.metrics import models
 from semlens.metrics.base import Metric, Score, setting, sign
+from semlens.metrics.encoders import models
 from semlens.metrics.sand import lexical, regressors, training
 from semlens.metrics.sand.features import SEVEN, Extractor
 from semlens.metrics.sand.shapley import shapley_values
 from semlens.pairs import Pair
-from semlens.progress import Progress, silent
+from semlens.runtime import storage
 
 CHOICES_FILE = Path(__file__).with_name("extended.json")
 MODEL_KEY = "model"

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from semlens.datasets.semrel import semrel
+from semlens.base.progress import Progress, silent
+from semlens.datasets.corpora.semrel import semrel
 from semlens.metrics.sand import lexical, regressors
 from semlens.metrics.sand.features import Extractor
 from semlens.pairs import Pair
-from semlens.progress import Progress, silent
 
 BACKGROUND_ROWS = 200
 

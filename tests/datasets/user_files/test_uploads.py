@@ -1,6 +1,6 @@
 import pytest
 
-from semlens import limits
+from semlens.base import limits
 from semlens.datasets.user_files import from_disk, read_upload, sheet_names
 from semlens.errors import InputError
 from tests.datasets.user_files.reading import table_of, upload

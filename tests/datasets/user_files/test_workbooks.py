@@ -5,7 +5,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from semlens import limits
+from semlens.base import limits
 from semlens.datasets.user_files import sheet_names
 from semlens.errors import InputError
 from tests.datasets.user_files.reading import opened, table_of, triples, upload

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from semlens.amr.ledger import ledger_rows
+from semlens.amr.alignment.ledger import ledger_rows
 from semlens.amr.writing import write_graph
 from semlens.datasets import load_dataset
 from semlens.metrics.base import Score

@@ -5,14 +5,14 @@ import pytest
 from sklearn.model_selection import GroupKFold
 
 from semlens.datasets import load_dataset
-from semlens.datasets.semrel import semrel
+from semlens.datasets.corpora.semrel import semrel
 from semlens.metrics import cached
 from semlens.metrics.sand import regressors, training
 from semlens.metrics.sand.features import SEVEN
 from semlens.metrics.sand.metric import Sand
 from semlens.pairs import About, Dataset, Pair
-from semlens.report import build_report
-from semlens.scoring import run_study
+from semlens.reports.report import build_report
+from semlens.studies.scoring import run_study
 from training.sand import sentence_groups
 
 PROBES = load_dataset("probes").pairs

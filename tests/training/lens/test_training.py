@@ -3,8 +3,9 @@ import random
 import pytest
 import torch
 
-from semlens.datasets import bamboo, load_dataset
-from semlens.metrics.concept_vectors import concept_vectors
+from semlens.datasets import load_dataset
+from semlens.datasets.corpora import bamboo
+from semlens.metrics.encoders.concept_vectors import concept_vectors
 from semlens.metrics.lens.metric import VECTORS, Scorer
 from semlens.metrics.lens.model import Model
 from semlens.pairs import Pair

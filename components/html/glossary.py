@@ -1,0 +1,59 @@
+"""The terms of art, for tooltips."""
+
+from markupsafe import Markup
+
+from components.html.markup import tip
+
+GLOSSARY = {
+    "AMR": "Abstract Meaning Representation: a graph of who does what to whom. Its nodes are "
+    "concepts and its edges are roles.",
+    "PENMAN": "The bracketed notation for AMR graphs, such as (s / swim-01 :ARG0 (d / duck)).",
+    "concept": "What a node stands for: a word, such as dog, or a word with the number of its "
+    "sense, such as chase-01.",
+    "variable": "The short name of a node, by which another part of the graph can point to it.",
+    "role": "The label of an edge. :ARG0 is usually the doer, and :ARG1 what is affected.",
+    "alignment": "A pairing of the nodes of two graphs, in which each has one partner at most.",
+    "polarity": "AMR's mark of negation, written :polarity -.",
+    "parser": "A program that turns a sentence into its graph. It makes mistakes.",
+    "similarity": "How nearly two sentences mean the same.",
+    "trained": "Fitted to people's ratings of other pairs. That is an advantage over a metric "
+    "that has seen none of them.",
+    "triple": "One fact of a graph: a node's concept, an edge, a value, or which node is the root.",
+    "Pearson": "How closely two sets of numbers lie on a straight line: 1 is perfect, 0 is no "
+    "relation.",
+    "Spearman": "How closely two sets of numbers put the pairs in the same order: 1 is perfect, 0 "
+    "is no relation.",
+    "95% interval": "The range in which the figure falls in 95% of 2,000 seeded resamples of the "
+    "data (a bootstrap). Contrast sets are resampled whole.",
+    "pooled": "Computed over all sources together, not averaged over sources. The two differ.",
+    "p": "How often a difference this large arises when the two metrics' scores are swapped at "
+    "random (PERM-BOTH, 9,999 swaps), adjusted for the number of tests by Holm's method.",
+    "z-score": "A score as standard deviations above or below that metric's mean on the whole "
+    "dataset. It puts all metrics and the ratings on one scale.",
+    "variance": "How far the metrics' z-scores for a pair are spread. 0 means that they agree.",
+    "signed error": "The metric's z-score minus the rating's. Above 0, the metric finds the "
+    "sentences more alike than the raters do.",
+    "percentile": "The share of the dataset's pairs that score lower, with ties counted half. Only "
+    "scores from the same model and settings are compared.",
+    "signature": "The model and every setting that changes the number. Quote it with the score.",
+    "cosine": "How closely two vectors point the same way: 1 is exactly, 0 is not at all.",
+    "token": "A word or piece of a word, as the model splits the sentence. · marks a piece that "
+    "continues a word.",
+    "precision": "The share of side A that is matched in B.",
+    "recall": "The share of side B that is matched in A.",
+    "F": "The harmonic mean of precision and recall.",
+    "rescaled": "Stretched so that unrelated sentences come near 0, by bert-score's "
+    "baseline. The order of the pairs stays the same.",
+    "relatedness": "How closely two sentences are connected in topic or content. Sentences that "
+    "contradict each other are related, though not alike in meaning.",
+    "Shapley value": "A feature's share of the step from the mean prediction to this one: what "
+    "knowing it adds, averaged over every order in which the seven could become known.",
+    "contrast set": "One anchor sentence with variants that each change it in one way.",
+    "slice": "The pairs that share a tag or source, or two of them.",
+    "q": "The p-value adjusted for the number of slices tested (Benjamini-Hochberg). Of the slices "
+    "listed, about 5% at most are expected to be chance.",
+}
+
+
+def term(name: str, shown: str | None = None) -> Markup:
+    return tip(shown or name, GLOSSARY[name])

@@ -1,0 +1,100 @@
+"""Small pictures that sit in a table's cell."""
+
+from collections.abc import Mapping, Sequence
+
+from markupsafe import Markup
+
+from components.html import looks
+from components.html.markup import Content, join, number, tag
+from semlens.export.figures.palette import RATING_COLOUR
+
+Z_REACH = 3
+_ABOVE, _BELOW = "#b5479c", "#4f9a3c"  # neither is a metric's colour
+
+
+def estimate(
+    metric: str,
+    value: float | None,
+    interval: Sequence[float] | None,
+    *,
+    low: float = 0,
+    form: str = ".3f",
+    why: str = "",
+) -> Markup:
+    """A figure, its interval, and both drawn on a line from `low` to 1."""
+    if value is None:
+        return tag("span.absent", f"– {why}")
+    parts = [looks.marker(metric, f"left:{_along(value, low, 1)}")]
+    if interval:
+        start, end = (_along(bound, low, 1) for bound in interval)
+        style = f"left:{start};right:calc(100% - {end});--metric:{looks.look(metric).colour}"
+        parts.insert(0, tag("i.span", style=style))
+    if low < 0:
+        parts.insert(0, tag("i.zero", style=f"left:{_along(0, low, 1)}"))
+    figures = tag("b", number(value, form)), tag("small", span(interval, form))
+    return tag("span.estimate", figures, tag("span.track", parts, aria_hidden="true"))
+
+
+def span(interval: Sequence[float] | None, form: str) -> Markup:
+    """An interval in words."""
+    if not interval or interval[0] != interval[0]:
+        return number(None, why="too few pairs or sets for an interval")
+    return join(number(interval[0], form), " to ", number(interval[1], form))
+
+
+def bar(metric: str | None, share: float) -> Markup:
+    """A bar filled from 0 to 1, in a metric's colour or the rating's. None for another scale."""
+    if share > 1:
+        return Markup()
+    colour = looks.look(metric).colour if metric else RATING_COLOUR
+    return tag("span.bar", tag("i", style=f"width:{_along(share, 0, 1)};background:{colour}"))
+
+
+def shade(metric: str, strength: float | None) -> str:
+    """A cell's style: the metric's colour, deeper toward 1."""
+    return _tint(looks.look(metric).colour, strength or 0)
+
+
+def signed_shade(value: float, reach: float) -> str:
+    """A cell's style for a value either side of 0."""
+    return _tint(_ABOVE if value > 0 else _BELOW, abs(value) / reach if value == value else 0)
+
+
+def shaded(metric: str, strength: float | None, *content: Content) -> Markup:
+    return tag("td.heat", *content, style=shade(metric, strength))
+
+
+def z_strip(z: Mapping[str, float], raw: Mapping[str, float], rating_z: float) -> Markup:
+    """Each metric's z-score on a lane of its own, against the rating's as an upright line."""
+    parts = [tag("i.zero", style="left:50%")]
+    if rating_z == rating_z:
+        explanation = f"Rating: z = {rating_z:+.2f}"
+        parts.append(tag("i.rating", style=f"left:{_z_place(rating_z)}", data_tip=explanation))
+    said = []
+    for lane, (name, value) in enumerate(z.items()):
+        if value == value:
+            said.append(f"{looks.title(name)}: score {raw[name]:.3f}, z = {value:+.2f}")
+            style = f"left:{_z_place(value)};top:{(lane + 0.5) / len(z):.0%}"
+            parts.append(looks.marker(name, style, said[-1]))
+    return tag("span.strip", parts, role="img", aria_label="; ".join(said))
+
+
+def z_axis() -> Markup:
+    """The scale above a column of strips."""
+    ticks = (
+        tag("span", number(z, "+d" if z else "d"), style=f"left:{_z_place(z)}") for z in (-2, 0, 2)
+    )
+    return tag("span.axis", ticks)
+
+
+def _z_place(z: float) -> str:
+    return _along(z, -Z_REACH, Z_REACH)
+
+
+def _along(value: float, low: float, high: float) -> str:
+    return f"{min(1, max(0, (value - low) / (high - low))):.1%}"
+
+
+def _tint(colour: str, strength: float) -> str:
+    # At most a little over half, so that the page's text colour reads on it in both themes.
+    return f"background:{colour}{round(140 * min(1, max(0, strength))):02x}"

@@ -1,0 +1,1 @@
+"""One pair: its score cards, graphs and evidence."""

@@ -1,0 +1,47 @@
+"""Two aligned graphs under their sentences, linked to the ledger of their score."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from components.pair.graph_view.payload import build_payload
+from semlens.amr.alignment import Alignment
+
+__all__ = ["graph_view"]
+
+
+def _join(*names: str) -> str:
+    return "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+
+
+_mount = st.components.v2.component(
+    "semlens_graph_view",
+    html='<div class="graph-view" data-graph-view></div>',
+    css=_join("view.css", "marks.css"),
+    # Streamlit takes one inline module, so these files share a scope instead of importing.
+    js=_join(
+        "elements.js",
+        "marks.js",
+        "viewport.js",
+        "ledger.js",
+        "weighted_ledger.js",
+        "placing.js",
+        "linking.js",
+        "view.js",
+    ),
+)
+
+
+def graph_view(
+    alignment: Alignment,
+    sentences: tuple[str | None, str | None],
+    *,
+    metric_title: str,
+    key: str,
+    caveat: str | None = None,
+) -> None:
+    """Show an alignment at the full width of the page. `caveat` replaces that on optimality."""
+    payload = build_payload(alignment, sentences, metric_title)
+    if caveat is not None:
+        payload["sum"]["caveat"] = caveat
+    _mount(data=payload, key=key)

@@ -1,0 +1,193 @@
+"""All that the browser needs to draw an alignment and link its parts.
+
+A mark is something drawn that stands for one row of the ledger: a node, an edge with its
+constant if it has one, or TOP. Marks, words and rows refer to each other by the marks' ids.
+"""
+
+from collections import defaultdict
+from typing import Any
+
+from components.pair.graph_view.weights import with_weights
+from semlens.amr.alignment import Alignment
+from semlens.amr.alignment.ledger import Entry, Row, format_credit, ledger_rows, rows_by_triple
+from semlens.amr.alignment.weighted import WeightedAlignment
+from semlens.amr.graph import Edge, Graph, Triple, edge_triple, is_inverse, plain
+from semlens.amr.layout import Arrow, draw
+from semlens.amr.roles import base_role, concept_meaning, role_meaning
+from semlens.amr.word_alignment import align_words
+from semlens.datasets.corpora.propbank import FRAME_LIST, Frames, load_frames
+from semlens.errors import DownloadError
+
+Json = dict[str, Any]
+# A term and its meaning.
+Gloss = tuple[str, str]
+
+
+def build_payload(
+    alignment: Alignment, sentences: tuple[str | None, str | None], metric_title: str
+) -> Json:
+    """The data of one view."""
+    rows, frames = ledger_rows(alignment), _frames_on_disk()
+    row_of_a, row_of_b = rows_by_triple(rows)
+    payload = {
+        "sides": [
+            _side("a", alignment.a, sentences[0], row_of_a, frames),
+            _side("b", alignment.b, sentences[1], row_of_b, frames),
+        ],
+        "partners": _partners(alignment),
+        "rows": [_row(row) for row in rows],
+    }
+    if isinstance(alignment, WeightedAlignment):
+        return with_weights(payload, alignment, rows, metric_title)
+    return payload | {"sum": _sum(alignment, rows, metric_title)}
+
+
+def _frames_on_disk() -> Frames:
+    try:
+        return load_frames() if FRAME_LIST.on_disk() else {}
+    except DownloadError:
+        return {}  # A damaged list costs only the glosses.
+
+
+def _node_id(side: str, variable: str) -> str:
+    return f"{side}/{variable}"
+
+
+def _partners(alignment: Alignment) -> list[tuple[str, str]]:
+    """The aligned nodes, without those whose pairing earns nothing and so is arbitrary."""
+    earning = {match.a.source for match in alignment.matches}
+    earning |= {match.a.target for match in alignment.matches if match.a.kind == "relation"}
+    return [
+        (_node_id("a", ours), _node_id("b", theirs))
+        for ours, theirs in alignment.mapping.items()
+        if ours in earning
+    ]
+
+
+def _side(
+    side: str, graph: Graph, sentence: str | None, row_of: dict[Triple, int], frames: Frames
+) -> Json:
+    drawing = draw(graph)
+    ids: dict[str | Edge, str] = {variable: _node_id(side, variable) for variable in graph.concepts}
+    ids.update({edge: f"{side}:{index}" for index, edge in enumerate(drawing.edges)})
+    instances = {triple.source: triple for triple in graph.triples if triple.kind == "instance"}
+
+    def node_mark(variable: str) -> Json:
+        return {
+            "id": ids[variable],
+            "kind": "node",
+            "name": variable,
+            "triple": instances[variable],
+            "row": row_of[instances[variable]],
+            "ends": [],
+            "box": drawing.nodes[variable]._asdict(),
+            "glosses": _concept_glosses(graph.concepts[variable], frames),
+        }
+
+    top = {
+        "id": f"{side}:top",
+        "kind": "top",
+        "name": "TOP",
+        "triple": graph.triples[0],
+        "row": row_of[graph.triples[0]],
+        "ends": [ids[graph.top]],
+        "glosses": [("TOP", role_meaning("TOP"))],
+    }
+    marks = [top | _arrow(drawing.top), node_mark(graph.top)]
+    for edge, arrow in drawing.edges.items():
+        is_constant = edge.kind == "constant"
+        mark = {
+            "id": ids[edge],
+            "kind": edge.kind,
+            "name": edge.role,
+            "triple": edge_triple(edge),
+            "row": row_of[edge_triple(edge)],
+            "ends": [ids[edge.source]] if is_constant else [ids[edge.source], ids[edge.target]],
+            "box": drawing.nodes[edge]._asdict() if is_constant else None,
+            "glosses": _role_glosses(edge, graph, frames),
+        }
+        marks.append(mark | _arrow(arrow))
+        if edge.kind == "child":
+            marks.append(node_mark(edge.target))
+    return {
+        "side": side,
+        "width": drawing.width,
+        "height": drawing.height,
+        "marks": marks,
+        "sentence": _pieces(sentence, graph, ids) if sentence and sentence.strip() else [],
+    }
+
+
+def _arrow(arrow: Arrow) -> Json:
+    return {"label": arrow.label._asdict(), "lines": arrow.lines}
+
+
+def _pieces(sentence: str, graph: Graph, ids: dict[str | Edge, str]) -> list[Json]:
+    """The sentence, cut here because JavaScript counts characters differently."""
+    aligned = align_words(sentence, graph)
+    marks = defaultdict(list)
+    for node, indices in aligned.nodes.items():
+        for index in indices:
+            marks[index].append(ids[node])
+    pieces: list[Json] = []
+    done = 0
+    for index in sorted(marks):
+        word = aligned.words[index]
+        pieces.append({"text": sentence[done : word.start], "marks": []})
+        pieces.append({"text": sentence[word.start : word.end], "marks": marks[index]})
+        done = word.end
+    pieces.append({"text": sentence[done:], "marks": []})
+    return [piece for piece in pieces if piece["text"]]
+
+
+def _concept_glosses(concept: str, frames: Frames) -> list[Gloss]:
+    meaning = concept_meaning(concept)
+    return ([("", meaning)] if meaning else []) + list(frames.get(plain(concept), {}).items())
+
+
+def _role_glosses(edge: Edge, graph: Graph, frames: Frames) -> list[Gloss]:
+    inverse = is_inverse(edge.role) and edge.kind != "constant"
+    head = graph.concepts[edge.target if inverse else edge.source]
+    glosses = []
+    if meaning := role_meaning(edge.role, frames.get(plain(head))):
+        glosses.append((f"{base_role(edge.role)} of {head}", meaning))
+    if inverse:
+        glosses.append(("-of", "the same relation, written from its other end"))
+    if edge.kind == "reference":
+        glosses.append(("re-entrancy", "points to a node that also fills another role"))
+    return glosses
+
+
+def _row(row: Row) -> Json:
+    def written(entry: Entry | None) -> list[str] | None:
+        return [entry.source, entry.role, entry.target] if entry else None
+
+    return {
+        "a": written(row.a),
+        "b": written(row.b),
+        "status": row.status,
+        "credit": format_credit(row.credit),
+        "badge": format_credit(min(row.credit, 0.99), 2) if row.status == "partial" else None,
+    }
+
+
+def _sum(alignment: Alignment, rows: list[Row], metric_title: str) -> Json:
+    size_a, size_b = len(alignment.a.triples), len(alignment.b.triples)
+    if alignment.optimal:
+        caveat = None
+    elif alignment.upper_bound is None:
+        caveat = "Found by hill-climbing, not proven optimal: another alignment may score higher."
+    else:
+        ceiling = min(1.0, 2 * alignment.upper_bound / (size_a + size_b))
+        caveat = f"The best alignment found, not proven optimal: the upper bound is {ceiling:.3f}."
+    return {
+        "title": metric_title,
+        "credit": format_credit(alignment.matched),
+        "partialCredit": format_credit(sum(row.credit for row in rows if row.status == "partial")),
+        "sizeA": size_a,
+        "sizeB": size_b,
+        "score": f"{alignment.f1:.3f}",
+        "precision": f"{alignment.precision:.3f}",
+        "recall": f"{alignment.recall:.3f}",
+        "caveat": caveat,
+    }

@@ -1,0 +1,1 @@
+"""Many pairs at once: tables, lists and charts."""

@@ -1,0 +1,1 @@
+"""The Sandbox's form, models, results and history."""

@@ -1,0 +1,163 @@
+"""The sandbox's parser and models. Nothing large is downloaded unasked."""
+
+from collections.abc import Mapping
+from typing import NoReturn
+
+import streamlit as st
+
+from components.html.markup import notice, sentence
+from components.shell import working
+from components.state import address
+from semlens.base import hosting
+from semlens.base.languages import LANGUAGES
+from semlens.errors import Busy, SemlensError
+from semlens.metrics import METRICS, small_metrics, usual_names
+from semlens.metrics.base import NOT_COMPUTED, Metric, Score
+from semlens.metrics.cached import score_pairs, stored_scores
+from semlens.metrics.encoders import models
+from semlens.pairs import Pair
+from semlens.parsers import DEFAULT_PARSER, PARSERS, Parser, get_parser
+from semlens.parsers.parsing import with_graphs
+from semlens.runtime import queueing
+
+_ALLOWED = "models allowed"
+_FAILED = "models failed"
+
+
+def choose_language(default: str) -> str:
+    if len(hosting.languages()) == 1:
+        return hosting.languages()[0]
+    return st.sidebar.segmented_control(
+        "Language of the sentences",
+        format_func=LANGUAGES.__getitem__,
+        required=True,
+        **address.one_of("language", list(LANGUAGES), default),
+    )
+
+
+def choose_parser() -> Parser:
+    if hosting.is_public() or hosting.is_light():
+        return get_parser()
+    name = address.read("parser") or DEFAULT_PARSER
+
+    def spell(picked: str | None) -> address.Params:
+        return {"parser": None if picked == DEFAULT_PARSER else picked}
+
+    def describe(option: str) -> str:
+        known = PARSERS.get(option)
+        return f"{option} ({known.download_mb:,} MB)" if known and known.download_mb else option
+
+    st.sidebar.selectbox(
+        "Parser",
+        list(dict.fromkeys([*PARSERS, name])),
+        format_func=describe,
+        accept_new_options=True,
+        help="The small built-in parser, one of amrlib's, or the path of an amrlib model's folder.",
+        **address.bind("parser", name, spell),
+    )
+    try:
+        parser = get_parser(name)
+        if parser.on_disk() or _fetched_on_click(parser):
+            return parser
+    except SemlensError as error:
+        notice("error", sentence(error), " The built-in parser is used instead.")
+    return get_parser()
+
+
+def prepared(pair: Pair, parser: Parser, language: str, metrics: Mapping[str, Metric]) -> Pair:
+    """With its graphs. A public server also scores it now, so that a visitor queues only once."""
+    with queueing.one_turn():
+        try:
+            with working.progress_bar() as progress:
+                pair = with_graphs([pair], parser, progress, language)[0]
+        except Busy as error:
+            _refuse(error)
+        for metric in metrics.values() if hosting.is_public() else ():
+            if not known_score(pair, metric):
+                new_score(pair, metric)
+    return pair
+
+
+def known_score(pair: Pair, metric: Metric) -> Score | None:
+    """A score or the reason for none, if that takes no work."""
+    score = stored_scores([pair], metric.for_dataset([pair]))[0]
+    if score is not NOT_COMPUTED:
+        return score
+    if _awaits_consent(metric):
+        return Score(None, "its model is not downloaded yet")
+    return st.session_state.get(_FAILED, {}).get(metric)
+
+
+def new_score(pair: Pair, metric: Metric) -> Score:
+    try:
+        with working.progress_bar() as progress:
+            return score_pairs([pair], metric, progress)[0]
+    except Busy as error:
+        _refuse(error)
+    except SemlensError as error:
+        # Remembered, since waiting for a network that is down would slow every click.
+        failure = st.session_state.setdefault(_FAILED, {})[metric] = Score(None, str(error))
+        return failure
+
+
+def offer_models(metrics: Mapping[str, Metric]) -> None:
+    """Buttons for a chosen model that is not on disk, one that failed, and the paper-size ones."""
+    waiting = [metric for metric in metrics.values() if _awaits_consent(metric)]
+    failed = st.session_state.get(_FAILED, {})
+    small = small_metrics()
+    larger = [
+        METRICS[n]
+        for n, m in metrics.items()
+        if n in small and m.model_names == small[n].model_names != METRICS[n].model_names
+    ]
+    with st.container(horizontal=True):
+        if waiting:
+            label = f"Fetch the chosen models ({working.download_note(waiting)})"
+            st.button(label, type="primary", on_click=_allow, args=(waiting,))
+        if any(metric in failed for metric in metrics.values()):
+            st.button("Try the missing metrics again", on_click=failed.clear)
+        if larger and not (hosting.is_public() or hosting.is_light()):
+            label = f"Use the paper-size models ({working.download_note(larger) or 'on disk'})"
+            st.button(
+                label,
+                type="tertiary",
+                icon=":material/download:",
+                on_click=_enlarge,
+                args=(larger,),
+            )
+
+
+def _refuse(error: Busy) -> NoReturn:
+    notice("caution", sentence(error), " Your sentences are kept in this page's address.")
+    st.button("Try again", type="primary", key="after-busy")
+    st.stop()
+
+
+def _awaits_consent(metric: Metric) -> bool:
+    """A link may name any model, so only the small ones are fetched without a click."""
+    if hosting.is_public():
+        return False
+    free = {name for each in usual_names() for name in small_metrics()[each].model_names}
+    free |= st.session_state.get(_ALLOWED, set())
+    return not all(name in free or models.on_disk(name) for name in metric.model_names)
+
+
+def _allow(metrics: list[Metric]) -> None:
+    st.session_state.setdefault(_ALLOWED, set()).update(*(each.model_names for each in metrics))
+
+
+def _enlarge(metrics: list[Metric]) -> None:
+    _allow(metrics)
+    address.write({f"{metric.name}.model": metric.model_names[0] for metric in metrics})
+
+
+def _fetched_on_click(parser: Parser) -> bool:
+    slot = st.empty()
+    with slot.container(horizontal=True, vertical_alignment="center"):
+        notice("info", f"Until {parser.title} is downloaded, the built-in parser is used.")
+        if not st.button(f"Download it ({parser.download_mb:,} MB)", type="primary"):
+            return False
+    slot.empty()
+    with working.progress_bar() as progress:
+        parser.fetch(progress)
+    return True

@@ -1,0 +1,1 @@
+"""What every page has: its frame, menu, filters, downloads and progress."""

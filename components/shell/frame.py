@@ -1,0 +1,67 @@
+"""What every page starts with: its styles, its script, the navigation and any run's progress."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from components.html.markup import show, tag
+from components.shell import public
+from components.shell.runs import follow_runs
+from components.state import address
+from components.state.catalogue import dataset_name
+
+_STATIC = Path(__file__).with_name("static")
+# The name of each page in a URL, by group and title.
+GROUPS = {
+    "Start here": {
+        "Overview": "",
+        "Lessons": "Lessons",
+        "Sandbox": "Sandbox",
+        "Glossary": "Glossary",
+    },
+    "Explore": {
+        "Disagreement": "Disagreement",
+        "Phenomena": "Phenomena",
+        "Pair": "Pair",
+        "SAND": "SAND",
+        "The paper, checked": "Paper",
+    },
+    "In class": {"Rate it yourself": "Rate", "Fool a metric": "Fool"},
+    "Your work": {"Your data": "Data", "Notebook": "Notebook", "Export": "Export"},
+}
+SCRIPTS = {
+    title: f"pages/{name}.py" if name else "app.py"
+    for group in GROUPS.values()
+    for title, name in group.items()
+}
+
+
+def start_page(title: str) -> None:
+    st.set_page_config(f"{title} · semlens", _STATIC / "icon.svg", layout="wide")
+    st.html(_inline("style", "page.css", "phone.css"))
+    public.open_doors()
+    address.pin_dataset(dataset_name())
+    with st.sidebar.container(gap=None, key="navigation"):
+        st.html(_inline("script", "page.js"), unsafe_allow_javascript=True)
+        groups = (
+            [tag("p", heading), *(_link(name, page, name == title) for name, page in pages.items())]
+            for heading, pages in GROUPS.items()
+        )
+        show(
+            tag("button.skip", "Skip to the page"),
+            tag("p.brand", "sem", tag("b", "lens")),
+            tag("nav.pages", groups, aria_label="Pages"),
+        )
+    with st.container():
+        follow_runs()
+
+
+def _link(title: str, page: str, is_current: bool) -> object:
+    return tag("a", title, href=address.href(page), aria_current="page" if is_current else None)
+
+
+@cache
+def _inline(element: str, *names: str) -> str:
+    text = "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
+    return f"<{element}>{text}</{element}>"

@@ -1,0 +1,90 @@
+"""Runs over a whole dataset: offering one, and following it from any page."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import streamlit as st
+
+from components.html.markup import as_text, notice, sentence
+from components.shell.working import download_note, progress_text
+from semlens.base import hosting, limits
+from semlens.metrics.base import Metric
+from semlens.pairs import Dataset
+from semlens.runtime import jobs
+from semlens.studies.completing import complete
+from semlens.studies.study import Study
+
+_WATCHED = "runs watched"
+
+
+def start_run(dataset: Dataset, metrics: Iterable[Metric]) -> None:
+    job = jobs.start(
+        dataset.about.name, dataset.about.title, partial(complete, dataset, list(metrics))
+    )
+    job.wait(0.3)  # a quick run then needs no progress bar
+
+
+def offer_compute(study: Study) -> None:
+    """A button for the metrics whose scores are not stored for these settings."""
+    waiting = [metric for name, metric in study.metrics.items() if study.waiting(name)]
+    if not waiting:
+        return
+    titles, job = (
+        ", ".join(metric.title for metric in waiting),
+        jobs.latest(study.dataset.about.name),
+    )
+    if job and job.running:
+        notice("info", f"A run on these pairs is under way. Still without scores: {titles}.")
+        return
+    if job and job.error:
+        notice("error", sentence(job.error))
+    count, cost = max(study.waiting(metric.name) for metric in waiting), download_note(waiting)
+    if hosting.is_public() and count > limits.PUBLIC_PAIRS:
+        notice(
+            "info",
+            f"With these settings there are no stored scores for {titles}, and this server "
+            f"computes no more than {limits.PUBLIC_PAIRS} pairs at a time.",
+        )
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        stopped = (
+            "The run was cancelled, and can go on where it stopped. "
+            if job and job.cancelled
+            else ""
+        )
+        notice(
+            "info",
+            f"{stopped}With these settings, {count:,} of the {len(study.frame):,} pairs "
+            f"have no stored scores for {titles}.",
+        )
+        label = f"Compute {titles if len(waiting) == 1 else 'them'}" + (
+            f" ({cost})" if cost else ""
+        )
+        st.button(as_text(label), type="primary", on_click=start_run, args=(study.dataset, waiting))
+
+
+def follow_runs() -> None:
+    """Progress, time left and Cancel, for as long as any run goes on."""
+    st.session_state[_WATCHED] = set(jobs.running())
+    if st.session_state[_WATCHED]:
+        _progress()
+
+
+@st.fragment(run_every=1)
+def _progress() -> None:
+    running = jobs.running()
+    if st.session_state[_WATCHED] - running.keys():
+        st.rerun()  # the whole page, which has new scores to show
+    for key, job in running.items():
+        with st.container(horizontal=True, vertical_alignment="bottom", border=True):
+            doing = "Stopping…" if job.cancelled else progress_text(job.task, job.done, job.total)
+            text = f"{job.title} · {doing}{_time_left(job.seconds_left)}"
+            st.progress(min(1, job.done / job.total) if job.total else 0, as_text(text))
+            st.button("Cancel", key=f"cancel-{key}", on_click=job.cancel, disabled=job.cancelled)
+
+
+def _time_left(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    amount = f"{seconds / 60:,.0f} min" if seconds >= 90 else f"{max(1, seconds):.0f} s"
+    return f", about {amount} left"

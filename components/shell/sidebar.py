@@ -1,0 +1,186 @@
+"""The sidebar: from its choices to the view that a page shows."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from components.html import looks
+from components.html.markup import aside, notice, sentence, tag
+from components.shell import filters, runs, working
+from components.shell.metric_choice import choose_metrics, offer_settings
+from components.state import address, catalogue
+from components.state.view import LOADED, View, study_of, with_corrections
+from semlens import notebook
+from semlens.base import hosting
+from semlens.datasets import DATASETS
+from semlens.errors import SemlensError, StorageError
+from semlens.metrics import METRICS
+from semlens.metrics.base import Metric
+from semlens.notebook import Note
+from semlens.pairs import Dataset
+from semlens.reports import paper
+from semlens.reports.report import provenance
+from semlens.server.serving import served_datasets
+from semlens.studies import library
+
+
+def choose_view() -> View | None:
+    """Draw the sidebar. Without the dataset's pairs, say how to get them and give None."""
+    choose_dataset()
+    about, view = catalogue.chosen_about(), None
+    published = load_or_explain(about.name)
+    if not published and about.name not in DATASETS:
+        return None
+    defaults, usual = catalogue.offered_metrics(about)
+    metrics = choose_metrics(defaults, usual)
+    if published:
+        notes = _notes(published)
+        dataset = with_corrections(published, notes)
+        if dataset is not published and _switch_to_corrected():
+            rescore_corrections(dataset, published, metrics)
+        else:
+            dataset = published
+        try:
+            study = study_of(dataset, metrics)
+        except StorageError as error:
+            notice("error", sentence(error))
+            st.stop()
+        whole = View(study, study.frame.index, notes, published)
+        view = replace(whole, rows=filters.filter_rows(whole))
+    offer_settings(metrics, defaults)
+    return view
+
+
+def require_view() -> View:
+    """The view, with pairs and metrics in it. Otherwise the page ends with the reason."""
+    view = choose_view()
+    if view is None:
+        st.stop()
+    stop_if_empty(view)
+    return view
+
+
+def paper_view(names: Iterable[str]) -> View | None:
+    """All the paper's pairs under these metrics' defaults, whatever the sidebar has chosen."""
+    if not (dataset := load_or_explain(paper.DATASET)):
+        return None
+    study = study_of(dataset, {name: METRICS[name] for name in names})
+    return View(study, study.frame.index, {}, dataset)
+
+
+def stop_if_empty(view: View) -> None:
+    """Offer to compute what is not stored, and end the page if there is nothing to show."""
+    if not view.study.metrics:
+        notice("info", "Choose at least one metric in the sidebar.")
+        st.stop()
+    if view.rows.empty:
+        notice("info", "No pair passes the filters.")
+        filters.offer_to_clear("page")
+        st.stop()
+    runs.offer_compute(view.study)
+    unscored = [n for n in view.study.metrics if n not in view.scored and not view.study.waiting(n)]
+    titles = defaultdict(list)
+    for name in unscored:
+        score = view.study.scores[name][0]
+        titles[score.problem or score.caution].append(looks.title(name))
+    if titles:
+        notice(
+            "info", (f"No scores for {', '.join(each)}: {why}. " for why, each in titles.items())
+        )
+
+
+def describe(view: View) -> None:
+    """Which pairs these are, and who made their ratings and graphs."""
+    total, shown = len(view.study.frame), len(view.rows)
+    count = f"{total:,} pairs" if shown == total else f"{shown:,} of {total:,} pairs (filtered)"
+    mine = "" if view.study.dataset is view.published else " Your corrected graphs are in use."
+    aside(tag("b", f"{view.about.title}, {count}."), f" {provenance(view.about)}{mine}")
+
+
+def choose_dataset() -> None:
+    labels = {name: f"{each.about.title} ({name})" for name, each in served_datasets().items()}
+    for name, about in library.listing().items():
+        labels[name] = f"{about.title} (yours, {name[-6:]})"
+    binding = address.bind("dataset", catalogue.dataset_name(), catalogue.opening)
+    st.sidebar.selectbox("Dataset", list(labels), format_func=labels.__getitem__, **binding)
+    if address.read("dataset") not in ("", *labels):
+        where = "in this visit" if hosting.is_public() else "on this computer"
+        notice("caution", f"There is no dataset or study “{address.read('dataset')}” {where}.")
+
+
+def load_or_explain(name: str) -> Dataset | None:
+    """A corpus is fetched on first use. After a failure, only the user's click tries again."""
+    if name not in DATASETS:
+        try:
+            with st.spinner("Opening the study"):
+                return library.load(name).dataset
+        except SemlensError as error:
+            notice("error", str(error))
+            return None
+    if name not in served_datasets():
+        notice("info", f"This server does not offer the pairs of {DATASETS[name].about.title}.")
+        return None
+    failures = st.session_state.setdefault("failed downloads", {})
+    if name not in LOADED and name not in failures:
+        try:
+            with working.progress_bar() as progress:
+                LOADED.setdefault(name, DATASETS[name].load(progress))
+        except SemlensError as error:
+            failures[name] = sentence(error)
+    if name in LOADED:
+        return LOADED[name]
+    notice(
+        "caution",
+        tag("b", f"The pairs of {DATASETS[name].about.title} are not on this computer yet. "),
+        "They are downloaded once from their authors. Connect to the internet and try again, "
+        "or run ",
+        tag("code", f"semlens fetch {name}"),
+        ". Meanwhile the ",
+        tag("a", "probe suite", href=address.href("", {"dataset": "probes"})),
+        " works with no network.",
+        tag("p", tag("small", failures[name])),
+    )
+    st.button("Try again", on_click=failures.pop, args=(name, None))
+    return None
+
+
+def corrected_switch(place: str) -> dict[str, Any]:
+    """Arguments for a toggle between the published and the corrected graphs."""
+    is_on = address.read("graphs") == "corrected"
+    return address.bind(
+        f"graphs-{place}", is_on, lambda on: {"graphs": "corrected" if on else None}
+    )
+
+
+def rescore_corrections(
+    dataset: Dataset, published: Dataset, metrics: Mapping[str, Metric]
+) -> None:
+    """Score the few pairs whose graphs the user has changed. A failure is not tried again."""
+    changed = [
+        new for new, old in zip(dataset.pairs, published.pairs, strict=True) if new is not old
+    ]
+    failed = st.session_state.setdefault("failed rescoring", set())
+    for name, metric in metrics.items():
+        due = metric.family == "graph" and metric not in failed
+        if (
+            due
+            and study_of(dataset, metrics).waiting(name)
+            and not working.compute(changed, metric)
+        ):
+            failed.add(metric)
+
+
+def _switch_to_corrected() -> bool:
+    help_ = "Score with the graphs in your notebook in place of the published ones."
+    return st.sidebar.toggle("Use my corrected graphs", help=help_, **corrected_switch("sidebar"))
+
+
+def _notes(dataset: Dataset) -> dict[str, Note]:
+    try:
+        return {note.pair: note for note in notebook.read_notes(dataset.about.name)}
+    except StorageError as error:
+        notice("error", sentence(error))
+        return {}

@@ -1,0 +1,61 @@
+"""Work that the page waits for, and its progress bar."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
+
+from components.html.markup import as_text, notice, sentence, tag
+from semlens.base import hosting
+from semlens.base.progress import Progress
+from semlens.errors import SemlensError
+from semlens.metrics.base import Metric
+from semlens.metrics.cached import score_pairs
+from semlens.metrics.encoders import models
+from semlens.pairs import Pair
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar that appears at the first report, and goes when the work ends."""
+    slot, context = st.empty(), get_script_run_ctx()
+
+    def report(task: str, done: int, total: int) -> None:
+        add_script_run_ctx(ctx=context)  # a download reports from threads of its own
+        slot.progress(
+            min(1, done / total) if total else 0, as_text(progress_text(task, done, total))
+        )
+
+    try:
+        yield report
+    finally:
+        slot.empty()
+
+
+def progress_text(task: str, done: int, total: int) -> str:
+    if task.startswith("Downloading") and total:
+        return f"{task}: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
+    return f"{task}: {done:,} of {total:,}" if total > 1 else f"{task}…"
+
+
+def download_note(metrics: Iterable[Metric]) -> str:
+    """What scoring would download first, or nothing."""
+    if hosting.is_public():
+        return ""
+    absent = {name for metric in metrics for name in metric.model_names if not models.on_disk(name)}
+    if absent - models.MEGABYTES.keys():
+        return "downloads a model"
+    return f"{sum(map(models.MEGABYTES.__getitem__, absent)):,} MB download" if absent else ""
+
+
+def compute(pairs: Sequence[Pair], metric: Metric) -> bool:
+    """Score and store, or say why not."""
+    try:
+        with progress_bar() as progress:
+            progress(f"Scoring with {metric.title}", 0, 0)
+            score_pairs(pairs, metric, progress)
+    except SemlensError as error:
+        notice("error", tag("b", f"{metric.title} was not computed. "), sentence(error))
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""The URL, and the view that it chooses."""

@@ -1,0 +1,1 @@
+"""A user's own work: uploads, notes and corrected graphs."""

@@ -1,0 +1,147 @@
+"""The triples of two aligned graphs, as rows that add up to their score."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from semlens.amr.alignment import Alignment
+from semlens.amr.alignment.weighted import Line, WeightedAlignment
+from semlens.amr.graph import Graph, Triple, edge_triple, unquote
+
+__all__ = ["Entry", "Row", "Status", "format_credit", "ledger_rows", "node_names", "rows_by_triple"]
+
+Status = Literal["matched", "partial", "unmatched"]
+
+
+class Entry(NamedTuple):
+    """A triple as its author wrote it, with concepts in place of variables.
+
+    A concept has only a source, and TOP has no source. `others` are triples that count with it.
+    """
+
+    triple: Triple
+    source: str = ""
+    role: str = ""
+    target: str = ""
+    others: tuple[Triple, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.source, self.role, self.target)))
+
+
+class Row(NamedTuple):
+    """A triple of each graph with their credit, or one triple that earns nothing.
+
+    Where parts have weights, `credit` is the share that matches, and `line` has what that earns.
+    """
+
+    a: Entry | None
+    b: Entry | None
+    credit: float
+    line: Line | None = None
+
+    @property
+    def status(self) -> Status:
+        """Whether the row earns all, some or none of its credit."""
+        return "matched" if self.credit >= 1 else "partial" if self.credit > 0 else "unmatched"
+
+
+def ledger_rows(alignment: Alignment) -> list[Row]:
+    """Every triple once: the matches, then the rest of a, then the rest of b."""
+    a, b = _entries(alignment.a), _entries(alignment.b)
+    if isinstance(alignment, WeightedAlignment):
+        return _weighted_rows(alignment, a, b)
+    matches = {match.a: match for match in alignment.matches}
+    rows = [
+        Row(entry, b.pop(match.b), match.credit)
+        for triple, entry in a.items()
+        if (match := matches.get(triple))
+    ]
+    rows += [Row(entry, None, 0.0) for triple, entry in a.items() if triple not in matches]
+    return rows + [Row(None, entry, 0.0) for entry in b.values()]
+
+
+def rows_by_triple(rows: Sequence[Row]) -> list[dict[Triple, int]]:
+    """For each graph, the number of each triple's row."""
+    return [
+        {t: at for at, entry in enumerate(side) if entry for t in (entry.triple, *entry.others)}
+        for side in ([row.a for row in rows], [row.b for row in rows])
+    ]
+
+
+def node_names(graph: Graph) -> dict[str, str]:
+    """Each node's concept and, where that is ambiguous, its proper name or else its variable."""
+    proper = _proper_names(graph)
+    uses = Counter(graph.concepts.values())
+    namesakes = Counter((graph.concepts[variable], name) for variable, name in proper.items())
+    names = {}
+    for variable, concept in graph.concepts.items():
+        name = proper.get(variable, "")
+        detail = name if namesakes[concept, name] == 1 else variable
+        names[variable] = concept if uses[concept] == 1 else f"{concept} ({detail})"
+    return names
+
+
+def format_credit(credit: float, decimals: int = 3) -> str:
+    """A credit or a sum of credits. Only a whole number is shown as one.
+
+    >>> format_credit(7.0), format_credit(0.6024), format_credit(0.9999)
+    ('7', '0.602', '1.000')
+    """
+    return str(round(credit)) if abs(credit - round(credit)) < 1e-9 else f"{credit:.{decimals}f}"
+
+
+def _weighted_rows(
+    alignment: WeightedAlignment, a: dict[Triple, Entry], b: dict[Triple, Entry]
+) -> list[Row]:
+    """The heaviest first."""
+    lines = sorted(alignment.lines, key=lambda line: -line.credit - line.missed)
+    return [Row(_joined(line.a, a), _joined(line.b, b), line.share, line) for line in lines]
+
+
+def _joined(triples: tuple[Triple, ...], entries: dict[Triple, Entry]) -> Entry | None:
+    """A node with the name or the verb that belongs to it, as in “person (Ada Ng)”."""
+    if not triples:
+        return None
+    entry = entries[triples[0]]._replace(others=triples[1:])
+    if entry.triple.kind != "instance":
+        return entry
+    words = [unquote(entries[t].target) for t in triples if t.role.startswith(":op")]
+    verbs = [t.target for t in entry.others if t.kind == "instance" and t.target != "name"]
+    detail = " ".join(words or verbs)
+    return entry._replace(source=f"{entry.triple.target} ({detail})") if detail else entry
+
+
+def _proper_names(graph: Graph) -> dict[str, str]:
+    """The words of each name, for the `name` node and for the node that bears it."""
+    words = defaultdict(list)
+    for source, role, target, kind in graph.edges:
+        if kind == "constant" and role.startswith(":op") and graph.concepts[source] == "name":
+            words[source].append(unquote(target))
+    names = {variable: " ".join(parts) for variable, parts in words.items()}
+    return names | {
+        edge.source: names[edge.target]
+        for edge in graph.edges
+        if edge.role == ":name" and edge.target in names
+    }
+
+
+def _entries(graph: Graph) -> dict[Triple, Entry]:
+    """The triples in reading order, so that each concept follows the edge that leads to it."""
+    names = node_names(graph)
+    top = next(triple for triple in graph.triples if triple.kind == "top")
+    concepts = {
+        triple.source: Entry(triple, names[triple.source])
+        for triple in graph.triples
+        if triple.kind == "instance"
+    }
+    written = [Entry(top, "", "TOP", names[graph.top]), concepts[graph.top]]
+    for edge in graph.edges:
+        target = edge.target if edge.kind == "constant" else names[edge.target]
+        written.append(Entry(edge_triple(edge), names[edge.source], edge.role, target))
+        if edge.kind == "child":
+            written.append(concepts[edge.target])
+    entries: dict[Triple, Entry] = {}
+    for entry in written:
+        entries.setdefault(entry.triple, entry)
+    return entries

@@ -1,0 +1,98 @@
+"""Whether two metrics differ in their correlation with the ratings.
+
+The test is PERM-BOTH (Deutsch, Dror and Roth 2021), two-sided: it swaps the two metrics'
+standardised scores group by group. For Spearman it swaps standardised ranks.
+"""
+
+from collections.abc import Sequence
+from itertools import chain, combinations
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from semlens.analysis.statistics import resampling
+from semlens.analysis.statistics.correlation import (
+    FEWEST_UNITS,
+    METHODS,
+    Method,
+    by_rows,
+    obstacle,
+    standardised,
+)
+
+Test = tuple[Method, str, str]
+
+
+class Difference(NamedTuple):
+    """The first metric's correlation minus the second's, on the pairs that both scored."""
+
+    difference: float
+    p: float
+
+
+def compare(
+    x: pd.Series, y: pd.Series, gold: pd.Series, method: Method, groups: pd.Series
+) -> Difference | None:
+    scores = pd.DataFrame({"x": x.to_numpy(), "y": y.to_numpy()})
+    return compare_all(scores, gold, groups).get((method, "x", "y"))
+
+
+def compare_all(scores: pd.DataFrame, gold: pd.Series, groups: pd.Series) -> dict[Test, Difference]:
+    """Every two columns that can be tested, by each method."""
+    ratings = gold.to_numpy(float)
+    columns = {name: scores[name].to_numpy(float) for name in scores}
+    present = {
+        (a, b): ~np.isnan(columns[a] + columns[b] + ratings) for a, b in combinations(columns, 2)
+    }
+    found: dict[Test, Difference] = {}
+    for rows, rivals in by_rows(present):
+        own = {name: columns[name][rows] for name in dict.fromkeys(chain(*rivals))}
+        own = {name: x for name, x in own.items() if not obstacle(x, ratings[rows])}
+        units = resampling.units_of(groups[rows])
+        tests = [(m, a, b) for m in METHODS for a, b in rivals if a in own and b in own]
+        if tests and units.max() + 1 >= FEWEST_UNITS:
+            units = resampling.bundled(units)
+            shares = {
+                (m, n): _shares(own[n], ratings[rows], m, units) for m in METHODS for n in own
+            }
+            found |= zip(tests, _permuted(shares, tests), strict=True)
+    return found
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """P-values adjusted for their number.
+
+    >>> holm([0.04, 0.01, 0.03])
+    [0.06, 0.03, 0.06]
+    """
+    order = np.argsort(p_values)
+    scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
+    return np.minimum(1, np.maximum.accumulate(scaled))[np.argsort(order)].tolist()
+
+
+def _shares(x: np.ndarray, gold: np.ndarray, method: Method, units: np.ndarray) -> np.ndarray:
+    """A correlation needs only three means, and a swap moves a unit's share of each across."""
+    z, ratings = standardised(x, method), standardised(gold, method)
+    return np.array([np.bincount(units, part) for part in (z, z * z, z * ratings)]) / len(z)
+
+
+def _permuted(shares: dict[tuple[Method, str], np.ndarray], tests: list[Test]) -> list[Difference]:
+    places = {key: at for at, key in enumerate(shares)}
+    first, second = np.array([(places[m, a], places[m, b]) for m, a, b in tests]).T
+    stacked = np.stack(list(shares.values()), axis=1)  # by mean, column and unit
+    whole = stacked.sum(axis=2, keepdims=True)
+    observed = whole[2, first] - whole[2, second]
+    as_large = np.zeros(len(tests))
+    for swapped in resampling.coin_flips(stacked.shape[2]):
+        given = (stacked.reshape(-1, stacked.shape[2]) @ swapped.T).reshape(3, len(shares), -1)
+        moved = given[:, second] - given[:, first]
+        gaps = _from_means(*(whole[:, first] + moved)) - _from_means(*(whole[:, second] - moved))
+        as_large += (~(np.abs(gaps) < np.abs(observed) - 1e-12)).sum(axis=1)
+    p_values = (as_large + 1) / (resampling.PERMUTATIONS + 1)
+    return list(map(Difference, observed[:, 0].tolist(), p_values.tolist()))
+
+
+def _from_means(mean: np.ndarray, square: np.ndarray, product: np.ndarray) -> np.ndarray:
+    variance = square - mean**2
+    return product / np.sqrt(np.where(variance > 1e-12, variance, np.nan))

@@ -1,0 +1,1 @@
+"""Figures: charts for the screen and for print, and aligned graphs."""

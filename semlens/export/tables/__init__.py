@@ -1,0 +1,1 @@
+"""Tables, each defined once as a Sheet, and the formats that they are written in."""

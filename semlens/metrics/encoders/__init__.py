@@ -1,0 +1,1 @@
+"""What loads and runs pretrained models."""

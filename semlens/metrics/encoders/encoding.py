@@ -1,0 +1,141 @@
+"""Metrics that encode each sentence alone, and runs that encode each sentence once.
+
+Pairs that share sentences are put side by side. A batch encodes only the sentences that are new
+to the run, wherever it is worked out, and the caller keeps each encoding until its last pair.
+"""
+
+from abc import abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple, Self
+
+from semlens.base.progress import Progress, silent
+from semlens.metrics.base import Score
+from semlens.metrics.vector_metric import VectorMetric
+from semlens.pairs import Pair
+from semlens.runtime import workers
+
+BATCH_CHARACTERS = 12_000  # some seconds of a large model
+KEPT_BYTES = 500_000_000  # of encodings that wait for a later batch. Others are made again.
+
+
+@dataclass(frozen=True)
+class EncodingMetric(VectorMetric):
+    """A metric whose model sees one sentence at a time."""
+
+    @abstractmethod
+    def encode(self, texts: Sequence[str]) -> list[Any]:
+        """What the model makes of each sentence. Each result owns its memory."""
+
+    @abstractmethod
+    def compare(self, a: Any, b: Any) -> Score:
+        """The score of two encodings."""
+
+    @abstractmethod
+    def encoded_bytes(self, text: str) -> int:
+        """About how large a sentence's encoding is with a large model."""
+
+    @property
+    def encoder(self) -> Self:
+        """This metric with no more than `encode` needs, since it travels with every batch."""
+        return self
+
+    def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
+        texts = list(dict.fromkeys(chain.from_iterable(map(_texts, pairs))))
+        encoded = dict(zip(texts, _encode(self, texts), strict=True))
+        return [self.compare(encoded[a], encoded[b]) for a, b in map(_texts, pairs)]
+
+
+class _Step(NamedTuple):
+    pairs: list[Pair]
+    new: list[str]
+    spent: list[str]
+
+
+def measure_in_batches(
+    metric: EncodingMetric,
+    pairs: Sequence[Pair],
+    receive: Callable[[list[Pair], list[Score]], None],
+    waiting: Progress = silent,
+) -> None:
+    """Hand `receive` each batch of pairs with its scores."""
+    steps = list(_steps(_batches(pairs), metric.encoded_bytes))
+    encoded: dict[str, Any] = {}
+
+    def compare(number: int, encodings: list[Any]) -> None:
+        some, new, spent = steps[number]
+        encoded.update(zip(new, encodings, strict=True))
+        receive(some, [metric.compare(encoded[a], encoded[b]) for a, b in map(_texts, some)])
+        for text in spent:
+            del encoded[text]
+
+    work = partial(_encode, metric.encoder)
+    workers.run(work, [step.new for step in steps], compare, in_order=True, waiting=waiting)
+
+
+def _encode(metric: EncodingMetric, texts: list[str]) -> list[Any]:
+    return metric.encode(texts) if texts else []
+
+
+def _texts(pair: Pair) -> tuple[str, str]:
+    a, b = pair.sentences
+    return a.strip(), b.strip()
+
+
+def _length(pair: Pair) -> int:
+    return sum(map(len, pair.sentences))
+
+
+def _batches(pairs: Sequence[Pair]) -> list[list[Pair]]:
+    """Whole families of like length, which pad little. Only a large family is cut."""
+    families = sorted(_families(pairs), key=lambda family: _length(family[0]))
+    packs = workers.batched(families, lambda family: sum(map(_length, family)), BATCH_CHARACTERS)
+    return [
+        batch
+        for pack in workers.shuffled(packs)
+        for batch in workers.batched(chain.from_iterable(pack), _length, 2 * BATCH_CHARACTERS)
+    ]
+
+
+def _families(pairs: Sequence[Pair]) -> Iterator[list[Pair]]:
+    """The sets of pairs that are linked by shared sentences, each in breadth-first order."""
+    holders = defaultdict(list)
+    for number, pair in enumerate(pairs):
+        for text in _texts(pair):
+            holders[text].append(number)
+    seen = set()
+    for first in range(len(pairs)):
+        if first in seen:
+            continue
+        seen.add(first)
+        family = [first]
+        for member in family:  # which grows meanwhile
+            for text in _texts(pairs[member]):
+                for number in holders.pop(text, ()):
+                    if number not in seen:
+                        seen.add(number)
+                        family.append(number)
+        yield [pairs[number] for number in family]
+
+
+def _steps(batches: list[list[Pair]], size: Callable[[str], int]) -> Iterator[_Step]:
+    """What each batch encodes, and what can be forgotten after it."""
+    needs = [dict.fromkeys(chain.from_iterable(map(_texts, batch))) for batch in batches]
+    uses_left = Counter(chain.from_iterable(needs))
+    kept: set[str] = set()
+    room = KEPT_BYTES
+    for batch, texts in zip(batches, needs, strict=True):
+        new = [text for text in texts if text not in kept]
+        for text in texts:
+            uses_left[text] -= 1
+            if text in kept and not uses_left[text]:
+                kept.remove(text)
+                room += size(text)
+        for text in new:
+            if uses_left[text] and size(text) <= room:
+                kept.add(text)
+                room -= size(text)
+        yield _Step(batch, new, [text for text in texts if text not in kept])

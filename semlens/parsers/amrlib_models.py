@@ -1,0 +1,169 @@
+"""Full-size parsers, run by amrlib: its released BART models, or any model folder of its kind."""
+
+import gzip
+import hashlib
+import logging
+import re
+import tarfile
+import tempfile
+import threading
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from semlens.amr.graph import Graph
+from semlens.amr.reading import read_graph
+from semlens.base import paths
+from semlens.base.progress import Progress, silent
+from semlens.errors import DownloadError, ModelError, ParseFailure, PenmanError
+from semlens.parsers.sentences import readable
+
+_RELEASES = "https://github.com/bjascob/amrlib-models/releases/download"
+_META = "amrlib_meta.json"
+_MODE_CONCEPT = re.compile(r"\(\s*(?:imperative|interrogative|expressive)(?=[\s)])")
+# Visitors share a model, and its tokeniser can't serve two threads at once.
+_IN_USE = threading.Lock()
+_FETCHING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class AmrlibFolder:
+    """A model that the user already has."""
+
+    folder: Path
+    download_mb = 0
+
+    @property
+    def name(self) -> str:
+        return str(self.folder)
+
+    @property
+    def title(self) -> str:
+        return f"the amrlib model {self.folder.name}"
+
+    @property
+    def signature(self) -> str:
+        # The user may retrain it, so its files are stamped.
+        files = sorted(file for file in self.folder.glob("*") if file.is_file())
+        stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+        digest = hashlib.sha256(repr(stamps).encode()).hexdigest()[:8]
+        return f"amrlib|model:{self.folder.name}@{digest}"
+
+    def on_disk(self) -> bool:
+        return self.folder.is_dir()
+
+    def fetch(self, progress: Progress = silent) -> None:
+        """There is nothing to download."""
+
+    def parse(self, sentences: Sequence[str]) -> list[Graph | ParseFailure]:
+        with _IN_USE, _explained(self.title):
+            model = _load(self.folder, self.signature)
+            # One at a time, since padding in a batch changes the rounding, and so a close call.
+            lines = map(readable, sentences)
+            return [_parse(model, line) if isinstance(line, str) else line for line in lines]
+
+
+@dataclass(frozen=True)
+class AmrlibRelease:
+    """A model that amrlib's author published, downloaded on request."""
+
+    name: str
+    title: str
+    release: str
+    download_mb: int
+    origin: str = _RELEASES
+
+    @property
+    def signature(self) -> str:
+        return f"amrlib|model:{self.release}"
+
+    @property
+    def folder(self) -> Path:
+        return paths.home() / "parsers" / f"model_{self.release}"
+
+    def on_disk(self) -> bool:
+        return self.folder.is_dir()
+
+    def fetch(self, progress: Progress = silent) -> None:
+        from semlens.base.downloads import download  # pooch is slow to import
+
+        with _FETCHING:
+            if self.on_disk():
+                return
+            archive = self.folder.with_name(f"{self.folder.name}.tar.gz")
+            # No checksums are published. A damaged archive fails gzip's own.
+            download(f"{self.origin}/{self.release}/{archive.name}", archive, None, progress)
+            progress(f"Unpacking {archive.name}", 0, 0)
+            try:
+                _unpack(archive, self.folder)
+            finally:
+                archive.unlink()
+
+    def parse(self, sentences: Sequence[str]) -> list[Graph | ParseFailure]:
+        if not self.on_disk():
+            raise ModelError(
+                f"{self.title} is not on disk: run `semlens fetch {self.name}` "
+                f"to download it ({self.download_mb:,} MB)"
+            )
+        return AmrlibFolder(self.folder).parse(sentences)
+
+
+BART_BASE = AmrlibRelease("bart-base", "amrlib's BART-base", "parse_xfm_bart_base-v0_1_0", 492)
+BART_LARGE = AmrlibRelease("bart-large", "amrlib's BART-large", "parse_xfm_bart_large-v0_1_0", 1400)
+
+
+def _unpack(archive: Path, folder: Path) -> None:
+    """The folder appears whole or not at all."""
+    try:
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+                tar.extractall(scratch, filter="data")
+                stream.read()  # the checksum is at the very end
+            meta = next(Path(scratch).glob(f"*/{_META}"), None)
+            if meta is None:
+                raise DownloadError(f"{archive.name} holds no amrlib model, so it was not kept")
+            meta.parent.rename(folder)
+    except (tarfile.TarError, zlib.error, EOFError, OSError) as error:
+        raise DownloadError(f"could not unpack {archive.name}: {error}") from error
+
+
+@lru_cache(maxsize=1)
+def _load(folder: Path, signature: str) -> Any:
+    """The signature is part of the cache's key."""
+    if not (folder / _META).is_file():
+        raise ModelError(f"{folder} is no amrlib model folder: it has no {_META}")
+    from amrlib.models.model_factory import load_inference_model
+    from transformers.utils.logging import disable_progress_bar
+
+    disable_progress_bar()
+    logging.getLogger("amrlib").setLevel(logging.CRITICAL)  # it logs each beam that it discards
+    return load_inference_model(str(folder), ret_raw_gen=True)
+
+
+def _parse(model: Any, line: str) -> Graph | ParseFailure:
+    """The best beam that reads as a graph."""
+    from amrlib.models.parse_xfm.penman_serializer import PenmanDeSerializer
+
+    texts = model.parse_sents([line], add_metadata=False)
+    if getattr(model, "ret_raw_gen", False):  # amrlib's older kinds of model return PENMAN
+        # amrlib takes a concept named like a mode for a constant, unless it is numbered.
+        texts = [PenmanDeSerializer(_MODE_CONCEPT.sub(r"\g<0>_0", t)).gstring for t in texts]
+    for text in filter(None, texts):
+        with suppress(PenmanError):
+            return read_graph(text)
+    return ParseFailure("the parse failed: the model wrote no well-formed graph")
+
+
+@contextmanager
+def _explained(title: str) -> Iterator[None]:
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:  # amrlib, transformers and torch share no root error
+        reason = str(error).strip().split("\n")[0]
+        raise ModelError(f"could not run {title}: {type(error).__name__}: {reason}") from error

@@ -1,0 +1,79 @@
+"""The parser that ships in the package: a fine-tuned T5-small. See docs/parser.md."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from safetensors import SafetensorError, safe_open
+
+from semlens.amr.graph import Graph
+from semlens.base.progress import Progress, silent
+from semlens.errors import ModelError, ParseFailure
+from semlens.parsers.builtin.linear import delinearise
+from semlens.parsers.builtin.spelling import tidy
+from semlens.parsers.sentences import readable, split_sentences
+
+if TYPE_CHECKING:
+    from semlens.parsers.builtin.search import Model
+
+WEIGHTS = Path(__file__).with_name("builtin.safetensors")
+_DECODING_VERSION = 1  # raise it when a change to the code changes a graph
+_LOADING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class BuiltinParser:
+    weights: Path = WEIGHTS
+    name = "builtin"
+    title = "the built-in parser"
+    download_mb = 0
+
+    @property
+    def signature(self) -> str:
+        with _explained(self.weights), safe_open(self.weights, "numpy") as file:
+            return f"builtin|weights:{file.metadata()['digest']}|version:{_DECODING_VERSION}"
+
+    def on_disk(self) -> bool:
+        return True
+
+    def fetch(self, progress: Progress = silent) -> None:
+        """There is nothing to download."""
+
+    def parse(self, sentences: Sequence[str]) -> list[Graph | ParseFailure]:
+        lines = [readable(tidy(sentence)) for sentence in sentences]
+        parts = {line: split_sentences(line) for line in lines if isinstance(line, str)}
+        with _LOADING, _explained(self.weights):
+            model = _load(self.weights)
+        symbols = model.transcribe({part for several in parts.values() for part in several})
+        return [
+            _graph([symbols[part] for part in parts[line]]) if isinstance(line, str) else line
+            for line in lines
+        ]
+
+
+def _graph(sentences: Sequence[Sequence[str]]) -> Graph | ParseFailure:
+    """One graph from the symbols of each sentence."""
+    if not all(sentences):
+        return ParseFailure("the parser could not finish a graph for this sentence")
+    return delinearise(*sentences)
+
+
+@lru_cache(maxsize=1)
+def _load(weights: Path) -> Model:
+    from semlens.parsers.builtin.search import Model  # numpy and the word lists are slow to import
+
+    return Model(weights)
+
+
+@contextmanager
+def _explained(weights: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, SafetensorError) as error:
+        raise ModelError(f"could not read {weights}: {error}. Install semlens again") from error

@@ -1,0 +1,94 @@
+"""Graphs for sentences that have none: recalled where they are stored, and otherwise parsed."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from semlens.amr.writing import write_graph
+from semlens.base import limits
+from semlens.base.languages import ENGLISH, LANGUAGES
+from semlens.base.progress import Progress, silent
+from semlens.errors import InputError, ModelError, ParseFailure
+from semlens.pairs import Pair
+from semlens.parsers import Parser
+from semlens.runtime import storage, workers
+
+_BATCH_CHARACTERS = 3_000  # between two saves, so that a stopped run loses little
+
+
+def parse_sentences(
+    sentences: Iterable[str], parser: Parser, progress: Progress = silent
+) -> dict[str, str | ParseFailure]:
+    """PENMAN text, or the failure, for each distinct sentence."""
+    keys, refused = {}, {}
+    for text in sentences:
+        try:
+            keys[text] = sentence_key(limits.check_sentence(text))
+        except InputError as error:
+            refused[text] = ParseFailure(str(error))
+    found = storage.recall(parser.signature, keys.values())
+    waiting = sorted((text for text, key in keys.items() if key not in found), key=len)
+    batches = workers.shuffled(workers.batched(waiting, len, _BATCH_CHARACTERS))
+    known = len(found)
+
+    def keep(number: int, parses: list[dict[str, str]]) -> None:
+        fresh = dict(zip(map(keys.__getitem__, batches[number]), parses, strict=True))
+        storage.remember(parser.signature, fresh)
+        found.update(fresh)
+        progress("Parsing", len(found) - known, len(waiting))
+
+    if waiting:
+        progress("Parsing", 0, len(waiting))
+        workers.run(partial(_parsed, parser), batches, keep, waiting=progress)
+    return refused | {
+        text: found[key].get("amr") or ParseFailure(found[key]["failure"])
+        for text, key in keys.items()
+    }
+
+
+def with_graphs(
+    pairs: Sequence[Pair], parser: Parser, progress: Progress = silent, language: str = ENGLISH
+) -> list[Pair]:
+    """The pairs, with a parse, or the reason for none, wherever a sentence has no graph."""
+    if language != ENGLISH:
+        problem = f"there is no {LANGUAGES[language]} parser"
+        return [dataclasses.replace(p, graph_problem=problem) if _unparsed(p) else p for p in pairs]
+    bare = [text for pair in pairs for _, text in _unparsed(pair) if text]
+    try:
+        parses = parse_sentences(bare, parser, progress)
+    except ModelError as error:
+        parses = dict.fromkeys(bare, ParseFailure(str(error)))
+    completed = []
+    for pair in pairs:
+        changes: dict[str, Any] = {}
+        for side, text in _unparsed(pair):
+            try:
+                parse = parses[limits.check_sentence(text, f"sentence {side}")]
+            except InputError as error:
+                changes.setdefault("graph_problem", str(error))
+                continue
+            if isinstance(parse, ParseFailure):
+                changes.setdefault("graph_problem", f"sentence {side} was not parsed: {parse}")
+            else:
+                changes[f"amr_{side}"] = parse
+        changes.setdefault("graph_problem", "")
+        completed.append(dataclasses.replace(pair, **changes))
+    return completed
+
+
+def sentence_key(sentence: str) -> str:
+    """The key under which a sentence's parse is stored."""
+    return storage.digest(sentence, 24)
+
+
+def _parsed(parser: Parser, sentences: Sequence[str]) -> list[dict[str, str]]:
+    return [
+        {"failure": str(graph)} if isinstance(graph, ParseFailure) else {"amr": write_graph(graph)}
+        for graph in parser.parse(sentences)
+    ]
+
+
+def _unparsed(pair: Pair) -> list[tuple[str, str | None]]:
+    sides = ("a", pair.sentence_a, pair.amr_a), ("b", pair.sentence_b, pair.amr_b)
+    return [(side, text) for side, text, amr in sides if amr is None]

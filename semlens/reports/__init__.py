@@ -1,0 +1,1 @@
+"""What a study adds up to, the two papers' checks, and the figures that we ship."""

@@ -1,0 +1,118 @@
+"""The scores, explanations and summaries that we ship, so that pages open without a model."""
+
+import dataclasses
+from pathlib import Path
+from typing import Any
+
+from semlens.base.languages import ENGLISH
+from semlens.base.progress import Progress, silent
+from semlens.datasets import DATASETS
+from semlens.datasets.corpora import bamboo
+from semlens.datasets.corpora.semrel import SPLITS, semrel
+from semlens.metrics import (
+    METRICS,
+    get_metric,
+    metrics_for,
+    small_metrics,
+    usual_metrics,
+    usual_names,
+)
+from semlens.metrics.base import Metric
+from semlens.metrics.cached import explain_pair, explanation_signature, score_pairs
+from semlens.metrics.sand.metric import MODEL_KEY, Sand
+from semlens.metrics.vector_metric import VectorMetric
+from semlens.pairs import About, Dataset
+from semlens.parsers import get_parser
+from semlens.parsers.parsing import sentence_key
+from semlens.reports import paper
+from semlens.reports.report import build_report
+from semlens.reports.sand_report import sand_report
+from semlens.runtime import storage
+from semlens.studies.scoring import open_study
+
+Tables = dict[str, list[tuple[str, str, Any]]]  # by signature: pair id, key and result
+
+
+def shipped_metrics(about: About) -> list[Metric]:
+    """The defaults, the sandbox's small models, and the settings of published work."""
+    if about.name in bamboo.ABOUT:  # 8,000 pairs, which would take SAND's large model long
+        return list(dict.fromkeys([*usual_metrics(about), *_light_metrics()]))
+    metrics = [*metrics_for(about.language).values(), *small_metrics(about.language).values()]
+    if about.rated_for == "relatedness":
+        metrics.append(Sand(about.language, "extended"))
+    else:
+        metrics += [
+            get_metric("smatch", top="concept"),
+            get_metric("smatch", search="hill-climbing"),
+        ]
+    if about.name == paper.DATASET:
+        metrics.append(get_metric("bertscore", prefix_space=False))
+    return list(dict.fromkeys(metrics))
+
+
+def precompute(dataset: Dataset, folder: Path, progress: Progress = silent) -> None:
+    """Write a dataset's folder beneath `folder`. What is stored and still valid is reused."""
+    about, tables = dataset.about, _scores(dataset, progress)
+    reports = {"summary": build_report(open_study(dataset, usual_metrics(about)))}
+    if about.language == ENGLISH:
+        reports["light summary"] = build_report(open_study(dataset, _light_metrics()))
+    if about.model_written:  # an explanation holds the words, so only our own may ship
+        tables |= _explanations(dataset, progress)
+    if DATASETS[about.name].parsed:
+        tables |= _parses(dataset)
+    if about.rated_for == "relatedness":
+        tables |= _sand(about.language, progress)
+        reports["sand"] = sand_report(Sand(about.language), progress)
+    storage.ship(
+        folder / about.name, {name: rows for name, rows in tables.items() if rows}, reports
+    )
+
+
+def _light_metrics() -> list[Metric]:
+    return [small_metrics()[name] for name in usual_names()]
+
+
+def _scores(dataset: Dataset, progress: Progress) -> Tables:
+    return {
+        metric.signature: [
+            (pair.id, pair.fingerprint(metric.needs), score)
+            for pair, score in zip(
+                dataset.pairs, score_pairs(dataset.pairs, metric, progress), strict=True
+            )
+            if not metric.obstacle(pair)
+        ]
+        for metric in shipped_metrics(dataset.about)
+    }
+
+
+def _explanations(dataset: Dataset, progress: Progress) -> Tables:
+    tables: Tables = {}
+    for metric in METRICS.values():
+        if isinstance(metric, VectorMetric):
+            rows = tables[explanation_signature(metric)] = []
+            for pair in dataset.pairs:
+                explanation = dataclasses.asdict(explain_pair(pair, metric))
+                rows.append((pair.id, pair.fingerprint(metric.needs), explanation))
+                progress(f"Explaining {metric.title}", len(rows), len(dataset.pairs))
+    return tables
+
+
+def _parses(dataset: Dataset) -> Tables:
+    signature = get_parser().signature
+    ids = {sentence_key(text): pair.id for pair in dataset.pairs for text in pair.sentences}
+    found = storage.recall(signature, ids)
+    return {signature: [(id_, key, found[key]) for key, id_ in ids.items() if key in found]}
+
+
+def _sand(language: str, progress: Progress) -> Tables:
+    """The features of every split, and the fitted models."""
+    pairs = [pair for split in SPLITS[language] for pair in semrel(language, split).load().pairs]
+    tables: Tables = {}
+    for metric in Sand(language), Sand(language, "extended"):
+        features = metric.extractor.model_features(pairs, progress)
+        tables[metric.extractor.signature] = [
+            (pair.id, pair.fingerprint("sentences"), found)
+            for pair, found in zip(pairs, features, strict=True)
+        ]
+        tables[metric.model_signature] = [("train", MODEL_KEY, metric.fitted(progress))]
+    return tables

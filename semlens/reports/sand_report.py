@@ -1,0 +1,152 @@
+"""The experiments of López-Ponce et al. (2024), run again, beside the paper's figures."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from semlens.analysis.statistics import correlation
+from semlens.analysis.statistics.intervals import interval
+from semlens.analysis.statistics.significance import compare
+from semlens.analysis.summary import Summary, plain_data
+from semlens.base.languages import LANGUAGES
+from semlens.base.progress import Progress, silent
+from semlens.datasets.corpora.semrel import SPLITS, semrel
+from semlens.metrics.sand import regressors, training
+from semlens.metrics.sand.features import GROUPS, SEVEN
+from semlens.metrics.sand.metric import Sand, extended_choice
+from semlens.metrics.sand.regressors import PAPER_REGRESSORS
+from semlens.runtime import storage
+
+ALL = "all"
+RATING_BINS = 20
+# Spearman on dev, in the order of PAPER_REGRESSORS: Tables 1 and 2, and Table 3, which disagrees.
+_ABLATION = {
+    "eng": {
+        "ST": (0.7891, 0.7865, 0.7847, 0.7891),
+        "AnglE": (0.7789, 0.7772, 0.7737, 0.7789),
+        "n-grams": (0.6634, 0.6620, 0.6496, 0.6584),
+        "distance": (0.2343, 0.2839, 0.2090, 0.2888),
+        ALL: (0.7986, 0.7992, 0.8197, 0.7921),
+    },
+    "esp": {
+        "ST": (0.6397, 0.6310, 0.6058, 0.6397),
+        "AnglE": (0.6140, 0.6038, 0.5976, 0.6212),
+        "n-grams": (0.6425, 0.6419, 0.6232, 0.6431),
+        "distance": (0.5595, 0.5586, 0.5584, 0.5594),
+        ALL: (0.688, 0.6937, 0.6783, 0.7029),
+    },
+}
+_TABLE_3 = {"eng": (0.8133, 0.7945, 0.8197, 0.8117), "esp": (0.6881, 0.6997, 0.6968, 0.7029)}
+_SUBMITTED = {"eng": 0.83, "esp": 0.73}  # on the test splits
+
+
+def feature_tables(metric: Sand, progress: Progress = silent) -> dict[str, pd.DataFrame]:
+    """Every labelled split of the metric's language."""
+    splits = SPLITS[metric.language]
+    return {split: training.feature_table(metric.extractor, split, progress) for split in splits}
+
+
+def refit(
+    tables: dict[str, pd.DataFrame], features: Sequence[str], regressor: str, language: str
+) -> dict[str, pd.Series]:
+    """Fit on train, and predict each other split."""
+    fitted = training.fit_on(tables["train"], features, regressor, language)
+    return {
+        split: pd.Series(regressors.predict(fitted, table[list(features)].to_numpy()), table.index)
+        for split, table in tables.items()
+        if split != "train"
+    }
+
+
+def figures(predicted: pd.Series, table: pd.DataFrame) -> Summary:
+    gold = table["gold"]
+    return {
+        "n": len(table),
+        "spearman": correlation.correlate(predicted, gold, "spearman"),
+        "spearman_interval": interval(predicted, gold, "spearman", _alone(gold)),
+        "pearson": correlation.correlate(predicted, gold, "pearson"),
+    }
+
+
+def sand_report(metric: Sand, progress: Progress = silent) -> Summary:
+    """Refit everything from the features."""
+    metric, language = replace(metric, configuration="paper"), metric.language
+    tables = feature_tables(metric, progress)
+    held_out = SPLITS[language][1:]
+    fits = [(group, regressor) for group in (*GROUPS, ALL) for regressor in PAPER_REGRESSORS]
+    predictions = {}
+    for done, (group, regressor) in enumerate(fits):
+        progress("Fitting", done, len(fits))
+        predictions[group, regressor] = refit(tables, GROUPS.get(group, SEVEN), regressor, language)
+    ablation: Summary = {split: {group: {} for group, _ in fits} for split in held_out}
+    for (group, regressor), predicted in predictions.items():
+        for split in held_out:
+            spearman = correlation.correlate(predicted[split], tables[split]["gold"], "spearman")
+            ablation[split][group][regressor] = spearman
+    loaded = {split: semrel(language, split).load().pairs for split in SPLITS[language]}
+    ratings = [pair.gold or 0 for pair in loaded["train"]]
+    report = {
+        "language": language,
+        "signature": metric.signature,
+        "regressor": metric.regressor,
+        "stand_ins": metric.stand_ins,
+        "trained_on": len(tables["train"]),
+        "left_out": {split: len(loaded[split]) - len(tables[split]) for split in held_out},
+        "splits": {
+            split: {
+                name: figures(predictions[ALL, name][split], tables[split])
+                for name in PAPER_REGRESSORS
+            }
+            for split in held_out
+        },
+        "ablation": ablation,
+        "paper": {
+            "ablation": {group: _by_regressor(row) for group, row in _ABLATION[language].items()},
+            "table_3": _by_regressor(_TABLE_3[language]),
+            "test": _SUBMITTED[language],
+        },
+        "extended": _extended(metric, predictions[ALL, metric.regressor], progress),
+        "train_ratings": np.histogram(ratings, RATING_BINS, (0, 1))[0].tolist(),
+    }
+    return plain_data(report)
+
+
+def stored_report(language: str) -> Summary:
+    """The report that `semlens precompute` wrote."""
+    return (storage.manifest(f"semrel-{language}") or {})["sand"]
+
+
+def sand_headline(report: Summary) -> str:
+    split = SPLITS[report["language"]][-1]
+    ours = report["splits"][split][report["regressor"]]
+    paper = report["paper"]
+    theirs = paper["test"] if split == "test" else paper["table_3"][report["regressor"]]
+    return (
+        f"On the {ours['n']:,} {LANGUAGES[report['language']]} {split} pairs, SAND reaches a "
+        f"Spearman correlation of {ours['spearman']:.2f} with people's ratings of relatedness. "
+        f"The paper reports {theirs:.2f}."
+    )
+
+
+def _extended(paper: Sand, baseline: dict[str, pd.Series], progress: Progress) -> Summary:
+    metric = replace(paper, configuration="extended")
+    tables = feature_tables(metric, progress)
+    splits = {}
+    for split, predicted in refit(
+        tables, metric.features, metric.regressor, metric.language
+    ).items():
+        gold = tables[split]["gold"]
+        lead = compare(predicted, baseline[split][gold.index], gold, "spearman", _alone(gold))
+        splits[split] = figures(predicted, tables[split]) | {"lead": lead and lead._asdict()}
+    return {"signature": metric.signature, **extended_choice(metric.language), "splits": splits}
+
+
+def _by_regressor(row: Sequence[float]) -> dict[str, float]:
+    return dict(zip(PAPER_REGRESSORS, row, strict=True))
+
+
+def _alone(column: pd.Series) -> pd.Series:
+    """Groups in which every pair stands alone."""
+    return pd.Series("", column.index)

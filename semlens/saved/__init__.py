@@ -1,1 +1,0 @@
-"""Studies as files, and the folder that holds the user's own."""

@@ -1,0 +1,1 @@
+"""The dashboard's server: its start-up, and its visitors."""

@@ -1,0 +1,184 @@
+"""A study as one file: gzipped JSON Lines, with a header line and then a line for each pair.
+
+The file holds all its scores with their evidence, so it opens with no model and no cache.
+"""
+
+import gzip
+import json
+import math
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from typing import IO, Any, NamedTuple
+
+from semlens.base import limits
+from semlens.base.languages import LANGUAGES
+from semlens.errors import InputError, SemlensError
+from semlens.metrics import metric_named
+from semlens.metrics.base import NOT_COMPUTED, Metric, Score
+from semlens.metrics.given import COLUMN, SAVED, Given
+from semlens.notebook import Note
+from semlens.pairs import About, Dataset, Pair
+from semlens.studies.study import Study
+
+SUFFIX = ".semlens"
+VERSION = 1
+_KIND = "semlens-study"
+_MOST_UNPACKED = 1 << 30
+_LONGEST_LINE = 1 << 26
+# Spelled out, so that a new field of ours can't change the format unawares.
+_PAIR_TEXTS = (
+    "sentence_a",
+    "sentence_b",
+    "amr_a",
+    "amr_b",
+    "source",
+    "group",
+    "contrast",
+    "graph_problem",
+)
+_PAIR_LISTS = ("labels", "slices")
+_NOTE_FIELDS = ("pair", "text", "tags", "parser_error", "amr_a", "amr_b")
+
+
+class StudyFile(NamedTuple):
+    study: Study
+    notes: list[Note]
+
+
+def write_study(study: Study, notes: Iterable[Note], out: IO[bytes]) -> None:
+    header = {
+        "format": _KIND,
+        "version": VERSION,
+        "about": {
+            key: value for key, value in asdict(study.dataset.about).items() if key != "name"
+        },
+        "pairs": len(study.dataset.pairs),
+        "metrics": [
+            {
+                "name": name,
+                "signature": metric.signature,
+                "settings": {key: getattr(metric, key) for key in metric.settings()},
+            }
+            for name, metric in study.metrics.items()
+        ],
+        "notes": [{key: getattr(note, key) for key in _NOTE_FIELDS} for note in notes],
+    }
+    with gzip.GzipFile("", "wb", compresslevel=3, fileobj=out, mtime=0) as packed:
+        packed.write(_line(header))
+        for pair, *scores in zip(study.dataset.pairs, *study.scores.values(), strict=True):
+            fields = {key: getattr(pair, key) for key in ("id", "gold", *_PAIR_TEXTS, *_PAIR_LISTS)}
+            fields["scores"] = [None if score == NOT_COMPUTED else score for score in scores]
+            packed.write(_line(fields))
+
+
+def read_about(file: IO[bytes], name: str, source: str) -> About:
+    """The header alone, which is quick. `name` is what the dataset is to be called here."""
+    with _explained(source):
+        return _about(_header(_records(file, source), source), name)
+
+
+def read_study(file: IO[bytes], name: str, source: str) -> StudyFile:
+    with _explained(source):
+        records = _records(file, source)
+        header = _header(records, source)
+        limits.check_pairs(header["pairs"], source)
+        pairs: list[Pair] = []
+        columns: list[list[Score]] = [[] for _ in header["metrics"]]
+        for record in records:
+            pairs.append(_pair(record))
+            for column, score in zip(columns, record["scores"], strict=True):
+                column.append(NOT_COMPUTED if score is None else _score(*score))
+        if not len({pair.id for pair in pairs}) == len(pairs) == header["pairs"] > 0:
+            raise ValueError("its pairs are not those that its header counts")
+        dataset = Dataset(_about(header, name), tuple(pairs))
+        metrics = [_metric(*each, dataset) for each in zip(header["metrics"], columns, strict=True)]
+        scores = {
+            metric.name: metric.score(pairs) if isinstance(metric, Given) else column
+            for metric, column in zip(metrics, columns, strict=True)
+        }
+        notes = [Note(name, **note | {"tags": tuple(note["tags"])}) for note in header["notes"]]
+    return StudyFile(Study(dataset, {metric.name: metric for metric in metrics}, scores), notes)
+
+
+def _line(record: dict[str, Any]) -> bytes:
+    return json.dumps(record, separators=(",", ":")).encode() + b"\n"
+
+
+def _records(file: IO[bytes], source: str) -> Iterator[Any]:
+    most, longest = map(limits.unpacked_bytes, (_MOST_UNPACKED, _LONGEST_LINE))
+    with gzip.GzipFile(fileobj=file, mode="rb") as packed:
+        while line := packed.readline(longest):
+            if packed.tell() > most or len(line) == longest:
+                cause = f"it unpacks to more than the limit: {most >> 20:,} MB in all, and "
+                cause += f"{longest >> 20} MB a line"
+                raise InputError(cause, source=source)
+            yield json.loads(line)
+
+
+def _header(records: Iterator[Any], source: str) -> dict[str, Any]:
+    header = next(records, None)
+    if not isinstance(header, dict) or header.get("format") != _KIND:
+        raise InputError("it is not a semlens study", source=source)
+    if header["version"] > VERSION:
+        cause = f"it has format {header['version']}, from a newer semlens: upgrade to open it"
+        raise InputError(cause, source=source)
+    return header
+
+
+def _about(header: dict[str, Any], name: str) -> About:
+    about = About(name, **header["about"])
+    if about.language not in LANGUAGES:
+        raise ValueError(f"its language {about.language!r} is unknown")
+    return replace(about, scale=about.scale and (float(about.scale[0]), float(about.scale[1])))
+
+
+def _pair(record: dict[str, Any]) -> Pair:
+    texts = {key: record[key] for key in _PAIR_TEXTS}
+    if not all(isinstance(text, str | None) for text in texts.values()):
+        raise ValueError(f"pair {record['id']} has a sentence or graph that is not text")
+    lists: dict[str, Any] = {key: tuple(map(str, record[key])) for key in _PAIR_LISTS}
+    return Pair(str(record["id"]), gold=_number(record["gold"]), **texts, **lists)
+
+
+def _score(value: object, problem: str, caution: str, evidence: dict[str, Any]) -> Score:
+    return Score(_number(value), problem, caution, evidence)
+
+
+def _number(value: Any) -> float | None:
+    if value is not None and not math.isfinite(value):
+        raise ValueError(f"{value} is no score or rating")
+    return value
+
+
+def _metric(entry: dict[str, Any], scores: list[Score], dataset: Dataset) -> Metric:
+    """Our metric if it still gives this signature. Otherwise the scores stand as saved."""
+    name = entry["name"]
+    if not name.startswith((COLUMN, SAVED)):
+        try:
+            metric = metric_named(name, dataset.about.language).configured(entry["settings"])
+            metric = metric.for_dataset(dataset.pairs)
+            if metric.signature == entry["signature"]:
+                return metric
+        except SemlensError:  # a metric or setting of another release
+            pass
+        name = SAVED + name
+    both = zip(dataset.pairs, scores, strict=True)
+    return Given(name, entry["signature"], {p.id: s for p, s in both if s is not NOT_COMPUTED})
+
+
+@contextmanager
+def _explained(source: str) -> Iterator[None]:
+    try:
+        yield
+    except gzip.BadGzipFile as error:
+        raise InputError(
+            f"it is not a semlens study, or is damaged: {error}", source=source
+        ) from error
+    except (EOFError, zlib.error) as error:
+        raise InputError("it is cut short or damaged", source=source) from error
+    except KeyError as error:
+        raise InputError(f"it is damaged: the field {error} is missing", source=source) from error
+    except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
+        raise InputError(f"it is damaged: {error}", source=source) from error

@@ -1,0 +1,108 @@
+import json
+
+import pytest
+
+from semlens.analysis.disagreement import z_scores
+from semlens.datasets import DATASETS, load_dataset
+from semlens.metrics import METRICS, get_metric, usual_metrics
+from semlens.metrics.base import NOT_COMPUTED, Score
+from semlens.metrics.encoders import models
+from semlens.pairs import About, Dataset, Pair
+from semlens.reports.report import build_report, disagreement_headline, headline
+from semlens.runtime import storage
+from semlens.studies.scoring import open_study
+from semlens.studies.study import Study
+
+ABOUT = About("toy", "Toy", rated_by="its raters")
+
+
+def toy(ratings, **columns):
+    pairs = tuple(Pair(str(n), gold=gold) for n, gold in enumerate(ratings))
+    scores = {
+        name: [each if isinstance(each, Score) else Score(each) for each in column]
+        for name, column in columns.items()
+    }
+    return Study(Dataset(ABOUT, pairs), {name: METRICS[name] for name in columns}, scores)
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize(
+    ("metric", "figures"),
+    [
+        (get_metric("smatch"), (0.540, 0.523, 0.556, 0.398, 0.757)),
+        (get_metric("smatch", top="concept"), (0.545, 0.529, 0.536)),
+        (get_metric("s2match"), (0.544, 0.529, 0.568)),
+        (get_metric("sbert"), (0.784, 0.796, 0.605, 0.253, 0.896)),
+        (get_metric("sbert", model=models.MINILM), (0.775, 0.786, 0.622)),
+        (get_metric("bertscore"), (0.639, 0.634, 0.921, 0.886, 0.961)),
+        (get_metric("bertscore", prefix_space=False), (0.667, 0.665, 0.927, 0.894, 0.965)),
+    ],
+)
+def test_sts16_has_the_reference_figures(metric, figures):
+    found = build_report(open_study(load_dataset("sts16"), [metric]))["metrics"][metric.name]
+    keys = ("pearson", "spearman", "mean", "mean_at_lowest", "mean_at_highest")
+    assert [found[key] for key in keys[: len(figures)]] == pytest.approx(figures, abs=0.001)
+
+
+@pytest.mark.corpus
+def test_a_cell_that_differs_from_the_paper_has_a_reason():
+    study = open_study(load_dataset("sts16"), [get_metric("bertscore")])
+    default, nearer = build_report(study)["paper"]["rows"]
+    assert default["differs"] == ["pearson", "spearman", "mean"]
+    assert "space" in default["why"]
+    assert nearer["differs"] == []
+    assert "paper" not in build_report(study, study.frame.index[:500])
+
+
+def test_a_missing_score_is_left_out_and_never_zero():
+    study = toy([0, 1, 2, 5], smatch=[0.2, 0.4, 0.6, Score(None, "broken")])
+    figures = build_report(study)["metrics"]["smatch"]
+    assert (figures["n"], figures["missing"], figures["pearson"]) == (3, 1, 1)
+    assert figures["mean"] == 0.4
+    assert figures["mean_at_highest"] is None
+
+
+def test_an_unfinished_run_gives_no_figures():
+    figures = build_report(toy([0, 1, 2, 3], sbert=[0.1, 0.2, 0.3, NOT_COMPUTED]))["metrics"][
+        "sbert"
+    ]
+    assert (figures["spearman"], figures["mean"], figures["problem"]) == (
+        None,
+        None,
+        "not computed yet",
+    )
+
+
+@pytest.mark.parametrize(
+    ("ratings", "reason"),
+    [
+        ([None] * 6, "have no ratings"),
+        ([1] + [None] * 5, "fewer than 3 pairs"),
+        ([2] * 6, "all the ratings are the same"),
+    ],
+)
+def test_no_correlation_has_a_reason_and_is_valid_json(ratings, reason):
+    report = build_report(toy(ratings, smatch=[0.1, 0.5, 0.2] * 2, sbert=[0.3, 0.1, 0.2] * 2))
+    assert reason in headline(report, ABOUT)
+    assert json.loads(json.dumps(report, allow_nan=False)) == report
+
+
+def test_the_headline_names_the_best_and_the_worst():
+    report = build_report(toy([0, 1, 2], smatch=[0.1, 0.3, 0.2], sbert=[0.1, 0.2, 0.3]))
+    assert headline(report, ABOUT) == (
+        "On these 3 pairs, Sentence-BERT follows people's ratings most closely (Spearman 1.00), "
+        "and Smatch least (0.50)."
+    )
+
+
+def test_the_disagreement_headline_counts_who_is_nearest():
+    frame = toy([0, 1, 5], smatch=[0.9, 0.6, 0.1], sbert=[0, 0.2, 1]).frame
+    said = disagreement_headline(z_scores(frame[["smatch", "sbert", "gold"]]), ABOUT)
+    assert said.endswith("Sentence-BERT is most often nearest to people's ratings: on 3 of them.")
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("name", DATASETS)
+def test_the_stored_summary_is_the_current_one(name):
+    study = open_study(load_dataset(name), usual_metrics(DATASETS[name].about))
+    assert storage.manifest(name)["summary"] == build_report(study)

@@ -1,0 +1,176 @@
+"""The core of a public server: visits, limits, the queue, and what is not offered."""
+
+import io
+import threading
+import time
+from contextlib import ExitStack
+from dataclasses import replace
+
+import pytest
+
+from semlens import notebook
+from semlens.amr.reading import read_graph
+from semlens.base import limits
+from semlens.datasets.user_files import Upload, guess_layout, read_upload, to_user_file
+from semlens.errors import Busy, InputError, ModelError, StorageError
+from semlens.metrics import get_metric, metrics_for
+from semlens.metrics.cached import score_pairs
+from semlens.metrics.encoders import models
+from semlens.notebook import Note
+from semlens.pairs import About, Dataset, Pair
+from semlens.runtime import jobs, queueing, storage, visits
+from semlens.server import serving
+from semlens.studies import library
+from semlens.studies.scoring import open_study, run_study
+from semlens.studies.study_file import write_study
+
+PAIR = Pair("1", "Owls hunt.", "Bats hunt.", 3.0, "(o / owl)", "(b / bat)")
+MINE = Dataset(About("mine", "Mine"), (PAIR,))
+
+
+@pytest.fixture(autouse=True)
+def arrive(monkeypatch):
+    """Makes the server public. Each call starts another visit."""
+    monkeypatch.setenv("SEMLENS_PUBLIC", "1")
+
+    def start():
+        visit = visits.Visit()
+        monkeypatch.setattr(visits, "_finders", [lambda: visit])
+
+    start()
+    return start
+
+
+def test_a_visitor_leaves_nothing_on_disk_or_with_the_next(arrive, home):
+    name = library.add(run_study(MINE, [get_metric("smatch")]))
+    notebook.save_note(Note(name, "1", "Mine alone."))
+    assert library.load(name).frame.at["1", "smatch"] == 0.5
+    assert [note.text for note in notebook.read_notes()] == ["Mine alone."]
+    later = visits.carried(notebook.read_notes)
+    arrive()
+    assert (library.listing(), library.is_saved(name), notebook.read_notes()) == ({}, False, [])
+    assert open_study(MINE, [get_metric("smatch")]).waiting("smatch") == 1
+    assert len(later()) == 1
+    assert not home.exists()
+
+
+def test_the_hosts_own_studies_and_notes_are_not_served(monkeypatch):
+    with monkeypatch.context() as local:
+        local.delenv("SEMLENS_PUBLIC")
+        name = library.add(run_study(MINE, [get_metric("smatch")]))
+        notebook.save_note(Note("probes", "1", "The host's."))
+    assert (library.is_saved(name), library.listing(), notebook.read_notes()) == (False, {}, [])
+
+
+def test_a_run_works_for_its_own_visit(arrive):
+    job = jobs.start("mine", "Mine", lambda progress: score_pairs([PAIR], get_metric("smatch")))
+    job.wait(60)
+    assert not open_study(MINE, [get_metric("smatch")]).waiting("smatch")
+    arrive()
+    assert jobs.latest("mine") is None
+
+
+def test_a_visit_is_bounded():
+    storage.remember("toy", {str(number): number for number in range(20_000)})
+    assert storage.recall("toy", ["0", "19999"]) == {"19999": 19999}
+    with pytest.raises(InputError, match="3 studies at most"):
+        for _ in range(4):
+            library.add(open_study(MINE, []))
+    with pytest.raises(StorageError, match="is full"):
+        for number in range(2000):
+            notebook.save_note(Note("probes", str(number), "x" * 4000))
+    assert notebook.read_note("probes", "0").text
+
+
+def test_the_limits_are_lower():
+    assert replace(PAIR, sentence_a="x" * 500).sentences
+    with pytest.raises(InputError, match="the limit is 500"):
+        limits.check_sentence("x" * 501)
+    with pytest.raises(InputError, match="more than 100 nodes"):
+        read_graph(f"(a / and {' '.join(f':op{n} (x{n} / dog)' for n in range(100))})")
+    with pytest.raises(InputError, match="limit of 2 MB"):
+        read_upload(Upload("big.csv", b"a,b\n" * 600_000))
+    table = read_upload(Upload("long.csv", b"sentence_a,sentence_b\n" + b"One.,Two.\n" * 501))
+    with pytest.raises(InputError, match="501 pairs"):
+        to_user_file(table, guess_layout(table))
+    file, pairs = io.BytesIO(), tuple(replace(PAIR, id=str(n)) for n in range(501))
+    write_study(open_study(replace(MINE, pairs=pairs), []), (), file)
+    with pytest.raises(InputError, match="501 pairs"):
+        library.add_file(file.getvalue(), "long.semlens")
+
+
+def test_no_model_or_file_that_a_visitor_names_is_read(tmp_path):
+    vectors = tmp_path / "vectors.txt"
+    vectors.write_text("owl 1 0\nbat 1 0\n")
+    for metric in get_metric("s2match", vectors=vectors), get_metric("sbert", model=tmp_path):
+        assert "@" not in metric.signature  # the stamp of a file that exists
+        with pytest.raises(ModelError, match="this server does not offer"):
+            score_pairs([PAIR], metric)
+    offered = {key for metric in metrics_for().values() for key in metric.offered_settings()}
+    assert offered == {"top", "measure", "search", "threshold", "idf", "rescale"}
+
+
+def test_the_host_chooses_the_datasets(monkeypatch):
+    assert list(serving.served_datasets()) == ["sts16", "probes"]
+    monkeypatch.setenv("SEMLENS_DATASETS", "probes, semrel-esp")
+    assert list(serving.served_datasets()) == ["probes", "semrel-esp"]
+    monkeypatch.setenv("SEMLENS_LIGHT", "1")
+    with pytest.raises(InputError, match="no Spanish models"):
+        serving.served_datasets()
+
+
+def test_the_light_profile_names_its_two_small_models(monkeypatch):
+    monkeypatch.setenv("SEMLENS_LIGHT", "1")
+    offered = metrics_for().values()
+    assert {name for m in offered for name in m.model_names} == {models.MINILM, models.ROBERTA_BASE}
+    assert all(name in metric.signature for metric in offered for name in metric.model_names)
+
+
+def test_the_queue_tells_places_keeps_order_and_refuses_when_full(monkeypatch):
+    monkeypatch.setattr(queueing, "PLACES", 3)
+    told, served = {}, []
+
+    def wait(name):
+        with queueing.turn(lambda task, *_: told.setdefault(name, task)):
+            served.append(name)
+
+    def overflow():
+        with pytest.raises(Busy, match="try again"):
+            wait("refused")
+        told["refused"] = True
+
+    with ExitStack() as joining, queueing.turn(), queueing.turn():  # a thread may nest its turn
+        for name in "first", "second", "refused":
+            thread = threading.Thread(
+                target=overflow if name == "refused" else lambda n=name: wait(n)
+            )
+            thread.start()
+            joining.callback(thread.join)
+            while name not in told and thread.is_alive():
+                time.sleep(0.01)
+        assert served == []
+    assert served == ["first", "second"]
+    assert (told["first"][-8:], told["second"][-8:], told["refused"]) == (
+        "number 1",
+        "number 2",
+        True,
+    )
+
+
+def test_the_steps_of_one_turn_let_nobody_in_between():
+    served, waiting = [], threading.Event()
+
+    def rival():
+        with queueing.turn(lambda *_: waiting.set()):
+            served.append("rival")
+
+    thread = threading.Thread(target=rival)
+    with queueing.one_turn():
+        with queueing.turn():
+            thread.start()
+            assert waiting.wait(30)
+            served.append("parse")
+        with queueing.turn():
+            served.append("score")
+    thread.join()
+    assert served == ["parse", "score", "rival"]

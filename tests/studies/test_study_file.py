@@ -1,0 +1,127 @@
+import gzip
+import io
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from semlens.errors import InputError
+from semlens.metrics import get_metric
+from semlens.metrics.base import NOT_COMPUTED, Score
+from semlens.metrics.given import column_metric
+from semlens.notebook import Note
+from semlens.pairs import About, Dataset, Pair
+from semlens.studies import study_file
+from semlens.studies.scoring import open_study, run_study
+from semlens.studies.study import Study
+from semlens.studies.study_file import read_study, write_study
+
+FIXTURES = Path(__file__).with_name("fixtures")
+PAIR = Pair(
+    "1",
+    "Owls hunt.",
+    "Bats hunt.",
+    2.5,
+    "(h / hunt-01 :ARG0 (o / owl))",
+    "(h / hunt-01 :ARG0 (b / bat))",
+)
+
+
+def packed(study, notes=()):
+    out = io.BytesIO()
+    write_study(study, notes, out)
+    return out.getvalue()
+
+
+def opened(content):
+    return read_study(io.BytesIO(content), "mine", "mine.semlens")
+
+
+def small_study(metric=None):
+    return run_study(Dataset(About("mine", "Mine"), (PAIR,)), [metric or get_metric("smatch")])
+
+
+def edited(change):
+    header, *rows = map(json.loads, gzip.decompress(packed(small_study())).splitlines())
+    change(header, rows)
+    return gzip.compress("\n".join(map(json.dumps, [header, *rows])).encode())
+
+
+@pytest.mark.parametrize("version", range(1, study_file.VERSION + 1))
+def test_a_file_of_each_format_opens_whole(version):
+    study, (note,) = opened((FIXTURES / f"format-{version}.semlens").read_bytes())
+    about, (first, second, third) = study.dataset.about, study.dataset.pairs
+    assert (about.title, about.scale) == ("Model-written <sample>", (0, 5))
+    assert (first.sentence_b, first.gold, first.slices) == ("Bats hunt.", 2.5, ("genre: nature",))
+    assert (second.sentence_a, third.gold) == ("=1+1 שלום", None)
+    # A metric whose signature has moved on since is called saved:NAME.
+    by_name = {name.removeprefix("saved:"): name for name in study.metrics}
+    assert [score.value for score in study.scores[by_name["smatch"]]] == [0.75, 0, None]
+    assert "top:concept" in study.metrics[by_name["smatch"]].signature
+    assert "parenthesis" in study.scores[by_name["smatch"]][2].problem
+    assert study.scores[by_name["sbert"]][0].value == pytest.approx(0.6, abs=0.15)
+    assert [score.value for score in study.scores["column:BLEU"]] == [31.5, None, 7]
+    assert note == Note("mine", "1", "Check the graph.", ("scope",), True, None, "(b / bat)")
+
+
+@settings(max_examples=25)
+@given(
+    st.text(), st.none() | st.text(), st.none() | st.floats(allow_nan=False, allow_infinity=False)
+)
+def test_any_text_and_number_comes_back(text, other, number):
+    dataset = Dataset(
+        About("mine", text), (Pair(text, text, other, number, other, text, text, slices=(text,)),)
+    )
+    study = open_study(dataset, [column_metric(text, {text: number}, "file")])
+    back = opened(packed(study)).study
+    assert (back.dataset.about, back.dataset.pairs, back.scores) == (
+        dataset.about,
+        dataset.pairs,
+        study.scores,
+    )
+
+
+def test_scores_from_a_model_that_is_not_here_stand_as_saved(tmp_path):
+    (folder := tmp_path / "model").mkdir()
+    metric = get_metric("sbert", model=folder)
+    content = packed(Study(small_study().dataset, {"sbert": metric}, {"sbert": [Score(0.42)]}))
+    signature = metric.signature
+    folder.rmdir()
+    study = opened(content).study
+    assert (study.metrics["saved:sbert"].signature, study.score("saved:sbert", "1").value) == (
+        signature,
+        0.42,
+    )
+    assert opened(packed(study)).study.scores == study.scores
+
+
+def test_saved_scores_need_no_cache_and_hold_only_for_their_input(monkeypatch, tmp_path):
+    content = packed(small_study())
+    monkeypatch.setenv("SEMLENS_HOME", str(tmp_path / "another machine"))
+    saved = opened(content).study
+    changed = replace(saved.dataset, pairs=(replace(PAIR, amr_b="(o / owl)"),))
+    assert (
+        open_study(saved.dataset, saved.metrics.values(), saved).score("smatch", "1").value == 0.75
+    )
+    assert open_study(changed, saved.metrics.values(), saved).score("smatch", "1") is NOT_COMPUTED
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: b"", "it is not a semlens study"),
+        (lambda: b"id,sentence_a\n", "it is not a semlens study"),
+        (lambda: packed(small_study())[:-20], "cut short"),
+        (lambda: edited(lambda header, rows: header.update(version=99)), "from a newer semlens"),
+        (lambda: edited(lambda header, rows: rows.clear()), "not those that its header counts"),
+        (lambda: edited(lambda header, rows: rows[0].pop("gold")), "'gold' is missing"),
+        (lambda: edited(lambda header, rows: rows[0].update(gold="high")), "damaged"),
+        (lambda: gzip.compress(b" " * (1 << 26), 1), "unpacks to more than the limit"),
+    ],
+)
+def test_a_faulty_file_is_named_with_its_cause(content, cause):
+    with pytest.raises(InputError, match=f"mine.semlens: .*{cause}"):
+        opened(content())
