@@ -9,7 +9,7 @@ from components.state import address, catalogue
 from components.your_work.uploading import upload_form
 from semlens.base import hosting, limits
 from semlens.errors import SemlensError
-from semlens.runtime import jobs
+from semlens.runtime import background
 from semlens.studies import library
 
 start_page("Your data")
@@ -30,7 +30,7 @@ for name, about in studies.items():
     with st.container(horizontal=True, vertical_alignment="center"):
         link = tag("a", about.title, href=address.href("", catalogue.opening(name)))
         show(link, tag("small", f" {name}"))
-        with st.popover("Delete", key=f"delete-{name}", disabled=name in jobs.running()):
+        with st.popover("Delete", key=f"delete-{name}", disabled=name in background.running()):
             show(tag("p", f"Delete “{about.title}” and your notes on it for good?"))
             if st.button("Delete for good", key=f"confirm-{name}", type="primary"):
                 try:

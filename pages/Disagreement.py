@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.glossary import GLOSSARY, term
 from components.html.markup import aside, lead, notice
 from components.results import charts, pair_lists, plots
@@ -26,7 +26,7 @@ with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         "Metrics compared",
         selection_mode="multi",
         wrap=True,
-        format_func=looks.option,
+        format_func=metric_styles.option,
         help="Leung, Wein and Schneider (2022) compare S²match, Sentence-BERT and BERTScore.",
         **address.some_of("over", view.scored, pair_lists.default_compared(view)),
     )
@@ -58,11 +58,11 @@ if view.scored and view.rated:
     st.header(f"Where each metric is furthest from {raters(view.about)}", anchor=False)
     metric = st.segmented_control(
         "Metric",
-        format_func=looks.option,
+        format_func=metric_styles.option,
         required=True,
         help=GLOSSARY["signed error"],
         **address.one_of("by", view.scored),
     )
     for kind, heading in (("above", "too alike"), ("below", "too different")):
-        st.subheader(f"{looks.option(metric)} finds these {heading}", anchor=False)
+        st.subheader(f"{metric_styles.option(metric)} finds these {heading}", anchor=False)
         pair_lists.show_pairs(view, pair_lists.by_error(view, metric, kind), view.scored)

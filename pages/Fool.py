@@ -4,7 +4,7 @@ import streamlit as st
 
 from components.classroom import fooling
 from components.html.markup import aside, lead
-from components.sandbox import sandbox_models
+from components.sandbox import scoring
 from components.shell import sidebar
 from components.shell.frame import start_page
 from components.shell.metric_choice import choose_metrics
@@ -28,7 +28,7 @@ attempt = Attempt(address.read("a"), address.read("b"))
 same_meaning = fooling.entry_form(attempt)
 dataset = sidebar.load_or_explain(about.name)
 if dataset and (attempt.a or attempt.b):
-    pair = sandbox_models.prepared(attempt.pair(), get_parser(), about.language, metrics)
+    pair = scoring.prepared(attempt.pair(), get_parser(), about.language, metrics)
     fooling.verdict(pair, same_meaning, metrics, study_of(dataset, metrics))
-    sandbox_models.offer_models(metrics)
+    scoring.offer_models(metrics)
 fooling.best_so_far()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.glossary import GLOSSARY
 from components.html.markup import lead, show, tag
 from components.shell.frame import start_page
@@ -15,7 +15,13 @@ lead(
 )
 st.header("Metrics", anchor=False)
 show(
-    tag("dl", ((tag("dt", looks.label(name)), tag("dd", m.summary)) for name, m in METRICS.items()))
+    tag(
+        "dl",
+        (
+            (tag("dt", metric_styles.label(name)), tag("dd", m.summary))
+            for name, m in METRICS.items()
+        ),
+    )
 )
 st.header("Terms", anchor=False)
 show(

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import as_text, notice, sentence, show, stack, tag
 from components.pair import evidence, score_cards
 from components.pair.pager import pager
@@ -37,7 +37,7 @@ def show_pair(view: View, listed: pair_lists.PairList, first: str) -> None:
         stack(
             tag("p.lead", finding),
             score_cards.pair_text(pair),
-            [cards, looks.signatures(view.signatures)],
+            [cards, metric_styles.signatures(view.signatures)],
             " ".join(details),
         )
     )

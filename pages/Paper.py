@@ -4,7 +4,7 @@ from collections import Counter
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import aside, join, lead, show, tag
 from components.results import paper_tables
 from components.shell import sidebar
@@ -39,13 +39,16 @@ verdict = st.segmented_control(
 )
 shown = [check for check in checks if verdict in ("all", check.verdict)]
 show_table(
-    "The paper, checked", join(paper_tables.checks_table(shown), looks.signatures(view.signatures))
+    "The paper, checked",
+    join(paper_tables.checks_table(shown), metric_styles.signatures(view.signatures)),
 )
 if hosting.is_light():
     aside("These are stored scores of the full-size models. Other pages use small ones.")
 
 st.header("Why figures differ", anchor=False)
-reasons = ((tag("dt", looks.label(name)), tag("dd", why)) for name, why in paper.REASONS.items())
+reasons = (
+    (tag("dt", metric_styles.label(name)), tag("dd", why)) for name, why in paper.REASONS.items()
+)
 show(tag("dl", reasons))
 
 st.header("Its proposal, tried", anchor=False)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.glossary import term
 from components.html.markup import aside, lead, show, tag, typeset
 from components.results import pair_lists, slice_tables, summary_tables
@@ -27,7 +27,7 @@ if parts := address.read_all("slice"):
     with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
         metric = st.segmented_control(
             "Largest error first, for",
-            format_func=looks.option,
+            format_func=metric_styles.option,
             required=True,
             wrap=True,
             **address.one_of("by", view.scored),
@@ -38,9 +38,7 @@ if parts := address.read_all("slice"):
     listed = pair_lists.of_slice(view, parts, metric)
     with finding:
         error = listed.values.mean()
-        measured = (
-            f" {looks.title(metric)} has a mean signed error of {typeset(error, '+.2f')} on them."
-        )
+        measured = f" {metric_styles.title(metric)} has a mean signed error of {typeset(error, '+.2f')} on them."
         lead(
             f"{len(listed.values):,} pairs have “{listed.title}”." + measured * bool(error == error)
         )

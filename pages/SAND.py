@@ -6,7 +6,7 @@ from components.html.glossary import term
 from components.html.markup import aside, lead, notice
 from components.pair.sand_evidence import stand_in_note
 from components.results import plots
-from components.sand import sand_lab, sand_tables
+from components.sand import refitting, tables
 from components.shell.downloads import show_table
 from components.shell.frame import start_page
 from components.state import address
@@ -38,7 +38,7 @@ st.header("Beside the paper", anchor=False)
 notice("caution", stand_in_note(report["stand_ins"]), " So our figures need not be the paper's.")
 show_table(
     "SAND beside its paper",
-    sand_tables.beside_the_paper(report),
+    tables.beside_the_paper(report),
     lambda: sand_sheets(report)["results"],
 )
 aside(
@@ -54,10 +54,10 @@ aside(
 )
 
 st.header("Each group of features alone", anchor=False)
-show_table("SAND ablation", sand_tables.ablation(report), lambda: sand_sheets(report)["ablation"])
+show_table("SAND ablation", tables.ablation(report), lambda: sand_sheets(report)["ablation"])
 
 st.header("Fit your own", anchor=False)
-sand_lab.refit_lab(language)
+refitting.refit_lab(language)
 
 st.header("Beyond the paper", anchor=False)
 choice = report["extended"]
@@ -66,10 +66,10 @@ aside(
     f"that share no sentence: {TITLES[choice['regressor']]}, with the features "
     f"{', '.join(choice['features'])}. To score with it, choose it in SAND's metric settings.",
 )
-show_table("SAND extended", sand_tables.extended(report), lambda: sand_sheets(report)["extended"])
+show_table("SAND extended", tables.extended(report), lambda: sand_sheets(report)["extended"])
 show_table(
     "SAND cross-validation",
-    sand_tables.cross_validation(report),
+    tables.cross_validation(report),
     lambda: sand_sheets(report)["cross_validation"],
 )
 
@@ -83,4 +83,4 @@ aside(
     "The pairs of sts16 are rated for how alike their meanings are (Agirre et al. 2016). "
     "These are the ones on which English SAND parts most from those ratings."
 )
-sand_lab.against_similarity()
+refitting.against_similarity()

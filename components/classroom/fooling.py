@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.glossary import term
 from components.html.markup import aside, notice, number, show, table, tag
 from components.pair import score_cards
-from components.sandbox import sandbox_models
+from components.sandbox import scoring
 from components.shell.downloads import show_table
 from components.state import address
 from semlens.analysis.classroom import HIGH, LOW, Split, split_of
@@ -49,7 +49,7 @@ def entry_form(attempt: Attempt) -> bool:
 
 def verdict(pair: Pair, same_meaning: bool, metrics: Mapping[str, Metric], peers: Study) -> None:
     scores = {
-        name: sandbox_models.known_score(pair, metric) or sandbox_models.new_score(pair, metric)
+        name: scoring.known_score(pair, metric) or scoring.new_score(pair, metric)
         for name, metric in metrics.items()
     }
     ranks = score_cards.percentiles(peers, scores)
@@ -60,7 +60,7 @@ def verdict(pair: Pair, same_meaning: bool, metrics: Mapping[str, Metric], peers
         score_cards.cards(
             score_cards.score_card(m, scores[n], ranks.get(n)) for n, m in metrics.items()
         ),
-        looks.signatures(metric.signature for metric in metrics.values()),
+        metric_styles.signatures(metric.signature for metric in metrics.values()),
     )
     attempt = Attempt(pair.sentence_a or "", pair.sentence_b or "")
     for side in SIDES if pair.amr_a and pair.amr_b else ():
@@ -93,7 +93,7 @@ def best_so_far() -> None:
                         href=address.href("Sandbox", attempt.params()),
                     ),
                 ),
-                tag("td.fooled", tag("p.legend", map(looks.label, split.fooled))),
+                tag("td.fooled", tag("p.legend", map(metric_styles.label, split.fooled))),
                 tag("td.number", number(split.gap, ".0f")),
             ]
             for attempt, split in best.items()
@@ -104,7 +104,7 @@ def best_so_far() -> None:
 
 
 def _said(split: Split) -> str:
-    fooled, right = (", ".join(map(looks.title, names)) for names in split[:2])
+    fooled, right = (", ".join(map(metric_styles.title, names)) for names in split[:2])
     if fooled and right:
         return f"A split, {split.gap:.0f} percentiles wide. You fooled {fooled}, but not {right}."
     if fooled:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.glossary import term
 from components.html.markup import aside, join, lead, notice, number, show, table, tag, typeset
 from components.pair import score_cards
@@ -58,14 +58,14 @@ def standings(view: View, ids: Sequence[str], mine: Sequence[int]) -> None:
         )
 
     def standing(name: str, figure: float) -> list[object]:
-        label = tag("mark.you", _YOU) if name == _YOU else looks.label(name)
+        label = tag("mark.you", _YOU) if name == _YOU else metric_styles.label(name)
         bar = marks.bar(None if name == _YOU else name, figure) if figure == figure else None
         return [label, tag("span.estimate", tag("b", number(figure, ".2f")), bar)]
 
     rows = (standing(str(name), figure) for name, figure in ranked.items())
     show_table(
         "Standings",
-        join(table(["Rater", term("Spearman")], rows), looks.signatures(view.signatures)),
+        join(table(["Rater", term("Spearman")], rows), metric_styles.signatures(view.signatures)),
     )
     aside("Ten pairs are very few: another round can give another order.")
     st.header("Pair by pair", anchor=False)
@@ -79,7 +79,7 @@ def standings(view: View, ids: Sequence[str], mine: Sequence[int]) -> None:
         for id_, row in frame.sort_values("gold", kind="stable").iterrows()
     )
     rating = f"Rating, of {view.about.scale[1]:g}" if view.about.scale else "Rating"
-    header = ["Pair", "Sentences", "You, of 5", rating, *map(looks.label, view.scored)]
+    header = ["Pair", "Sentences", "You, of 5", rating, *map(metric_styles.label, view.scored)]
     show_table("Your ratings", table(header, pairs, "pairs.scored"))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import Content, join, number, tag
 from semlens.export.figures.palette import RATING_COLOUR
 
@@ -24,10 +24,12 @@ def estimate(
     """A figure, its interval, and both drawn on a line from `low` to 1."""
     if value is None:
         return tag("span.absent", f"– {why}")
-    parts = [looks.marker(metric, f"left:{_along(value, low, 1)}")]
+    parts = [metric_styles.marker(metric, f"left:{_along(value, low, 1)}")]
     if interval:
         start, end = (_along(bound, low, 1) for bound in interval)
-        style = f"left:{start};right:calc(100% - {end});--metric:{looks.look(metric).colour}"
+        style = (
+            f"left:{start};right:calc(100% - {end});--metric:{metric_styles.look(metric).colour}"
+        )
         parts.insert(0, tag("i.span", style=style))
     if low < 0:
         parts.insert(0, tag("i.zero", style=f"left:{_along(0, low, 1)}"))
@@ -46,13 +48,13 @@ def bar(metric: str | None, share: float) -> Markup:
     """A bar filled from 0 to 1, in a metric's colour or the rating's. None for another scale."""
     if share > 1:
         return Markup()
-    colour = looks.look(metric).colour if metric else RATING_COLOUR
+    colour = metric_styles.look(metric).colour if metric else RATING_COLOUR
     return tag("span.bar", tag("i", style=f"width:{_along(share, 0, 1)};background:{colour}"))
 
 
 def shade(metric: str, strength: float | None) -> str:
     """A cell's style: the metric's colour, deeper toward 1."""
-    return _tint(looks.look(metric).colour, strength or 0)
+    return _tint(metric_styles.look(metric).colour, strength or 0)
 
 
 def signed_shade(value: float, reach: float) -> str:
@@ -73,9 +75,9 @@ def z_strip(z: Mapping[str, float], raw: Mapping[str, float], rating_z: float) -
     said = []
     for lane, (name, value) in enumerate(z.items()):
         if value == value:
-            said.append(f"{looks.title(name)}: score {raw[name]:.3f}, z = {value:+.2f}")
+            said.append(f"{metric_styles.title(name)}: score {raw[name]:.3f}, z = {value:+.2f}")
             style = f"left:{_z_place(value)};top:{(lane + 0.5) / len(z):.0%}"
-            parts.append(looks.marker(name, style, said[-1]))
+            parts.append(metric_styles.marker(name, style, said[-1]))
     return tag("span.strip", parts, role="img", aria_label="; ".join(said))
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.glossary import GLOSSARY, term
 from components.html.markup import (
     as_text,
@@ -24,7 +24,7 @@ from components.pair import token_maps
 from components.pair.graph_view import graph_view
 from components.pair.lens_evidence import lens_evidence
 from components.pair.sand_evidence import sand_evidence
-from components.shell import working
+from components.shell import progress_bars
 from components.shell.downloads import offer_files, show_table
 from components.state import address
 from semlens.amr.alignment import Alignment
@@ -93,7 +93,10 @@ def why_this_score(pair: Pair, metrics: Mapping[str, Metric], scores: Mapping[st
         aside("The same alignment, one aspect of meaning at a time.")
         show_table(
             "Scores by aspect",
-            join(_aspects(name, metric.explain(pair, score)), looks.signatures([metric.signature])),
+            join(
+                _aspects(name, metric.explain(pair, score)),
+                metric_styles.signatures([metric.signature]),
+            ),
         )
     elif isinstance(metric, VectorMetric):
         _vector_evidence(pair, metric)
@@ -113,7 +116,7 @@ def _heading(
             return names[0]
         return st.segmented_control(
             f"{title}, by metric",
-            format_func=looks.option,
+            format_func=metric_styles.option,
             required=True,
             label_visibility="collapsed",
             wrap=True,
@@ -128,7 +131,7 @@ def _offer_glosses() -> None:
         icon=":material/download:",
     ):
         try:
-            with working.progress_bar() as progress:
+            with progress_bars.progress_bar() as progress:
                 propbank.load_frames(progress)
         except SemlensError as error:
             notice("error", sentence(error))
@@ -216,18 +219,19 @@ def _vector_evidence(pair: Pair, metric: VectorMetric) -> None:
         show_table(
             "BERTScore",
             join(
-                token_maps.token_totals(explanation, metric), looks.signatures([metric.signature])
+                token_maps.token_totals(explanation, metric),
+                metric_styles.signatures([metric.signature]),
             ),
         )
 
 
 def _explain_on_click(pair: Pair, metric: VectorMetric) -> object:
-    cost = working.download_note([metric]) or "runs the model"
+    cost = progress_bars.download_note([metric]) or "runs the model"
     slot = st.empty()
     if not slot.button(as_text(f"Explain {metric.title} ({cost})"), type="primary"):
         return None
     try:
-        with working.progress_bar() as progress:
+        with progress_bars.progress_bar() as progress:
             explanation = explain_pair(pair, metric, progress)
     except SemlensError as error:
         notice("error", sentence(error))

@@ -1,6 +1,6 @@
 """Where a lensmatch score comes from, and where the rest of its scale went."""
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.markup import aside, join, number, table, tag
 from components.shell.downloads import show_table
 from semlens.amr.alignment.ledger import ledger_rows
@@ -38,4 +38,4 @@ def lens_evidence(alignment: WeightedAlignment, signature: str) -> None:
     )
     if losses:
         sheet = table(["Difference", "Effect on the score"], rows)
-        show_table("What lensmatch takes off", join(sheet, looks.signatures([signature])))
+        show_table("What lensmatch takes off", join(sheet, metric_styles.signatures([signature])))

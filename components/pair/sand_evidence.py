@@ -4,7 +4,7 @@ from itertools import accumulate, pairwise
 
 from markupsafe import Markup
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.glossary import term
 from components.html.markup import Content, aside, join, notice, number, show, table, tag, tip
 from components.shell.downloads import show_table
@@ -85,7 +85,7 @@ def _steps(waterfall: Waterfall, score: float) -> Markup:
         for (name, share), ends in zip(ordered, pairwise(levels), strict=True)
     ]
     rows.append(
-        [looks.label("sand", "This pair"), "", tag("b", number(score, ".4f")), level(score)]
+        [metric_styles.label("sand", "This pair"), "", tag("b", number(score, ".4f")), level(score)]
     )
     return table(["Feature", "Its value", term("Shapley value"), ""], rows, "waterfall")
 

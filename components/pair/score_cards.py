@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.glossary import term
 from components.html.markup import Content, join, number, sentence, tag
 from semlens.metrics import described
@@ -37,7 +37,7 @@ def score_card(
     metric: Metric, score: Score | None, percentile: float | None, before: float | None = None
 ) -> Markup:
     """A score of None is still being worked out. `before` is that of the last pair tried."""
-    heading = looks.label(metric.name)
+    heading = metric_styles.label(metric.name)
     if score is None:
         return tag(
             "div.card",

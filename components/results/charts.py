@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from components.html.looks import Look
 from components.html.markup import tag
+from components.html.metric_styles import Look
 from semlens.export.figures.palette import RATING_COLOUR
 
 Chart = dict[str, Any]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 from markupsafe import Markup
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.glossary import term
 from components.html.markup import Content, join, number, table, tag
 from components.shell.downloads import show_table
@@ -70,7 +70,7 @@ def by_error(view: View, metric: str, kind: str) -> PairList:
     """The pairs that a metric puts furthest "above" or "below" their rating."""
     ordered = errors(view, metric).sort_values(ascending=kind == "below", kind="stable")
     params = {"list": kind, "by": metric, "n": address.read("n") or None}
-    title = f"{looks.title(metric)} furthest {kind} the rating"
+    title = f"{metric_styles.title(metric)} furthest {kind} the rating"
     return PairList(
         title, ordered.head(_length()), "Disagreement", params, term("signed error", "Error")
     )
@@ -152,7 +152,7 @@ def show_pairs(view: View, listed: PairList, metrics: list[str], most: int | Non
         for id_, value in shown.items()
     )
     rating = tag("span", tag("i.rating"), "Rating") if rated else None
-    key = tag("p.legend", map(looks.label, metrics), rating)
+    key = tag("p.legend", map(metric_styles.label, metrics), rating)
     header = [
         "Pair",
         key,
@@ -165,7 +165,7 @@ def show_pairs(view: View, listed: PairList, metrics: list[str], most: int | Non
     def sheet() -> Sheet:
         frame = view.frame.loc[listed.values.index, ["sentence_a", "sentence_b", "gold", *metrics]]
         cells = frame.assign(measure=listed.values).reset_index().to_numpy(object).tolist()
-        titles = ["Pair", "Sentence A", "Sentence B", "Rating", *map(looks.title, metrics)]
+        titles = ["Pair", "Sentence A", "Sentence B", "Rating", *map(metric_styles.title, metrics)]
         return Sheet(
             listed.title,
             [*titles, join(listed.measure).striptags()],
@@ -175,7 +175,9 @@ def show_pairs(view: View, listed: PairList, metrics: list[str], most: int | Non
         )
 
     name = f"pairs {listed.params.get('list', '')}"
-    show_table(name, join(table(header, rows, "pairs"), looks.signatures(signatures)), sheet)
+    show_table(
+        name, join(table(header, rows, "pairs"), metric_styles.signatures(signatures)), sheet
+    )
 
 
 def _length() -> int:

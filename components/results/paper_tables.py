@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import join, number, table, tag
 from components.state import address
 from semlens.metrics.s2match_context import S2matchContext
@@ -45,7 +45,7 @@ def cases_table(study: Study) -> Markup:
         scores = (number(study.score(name, id_).value) for name in names)
         return [tag("a", words, href=link), *scores, join(earned) or "None"]
 
-    header = ["Case", *map(looks.label, names), "Nodes that earn partial credit in context"]
+    header = ["Case", *map(metric_styles.label, names), "Nodes that earn partial credit in context"]
     return table(header, (row(*case) for case in CASES.items()), "scored")
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.glossary import term
 from components.html.markup import (
     Content,
@@ -38,7 +38,7 @@ def parser_overview(view: View) -> None:
     describe(view)
     for note in found["notes"]:
         notice("caution", note)
-    signature = looks.signatures([found["signature"]])
+    signature = metric_styles.signatures([found["signature"]])
 
     def show_sheet(
         name: str, header: list[Content], rows: list[list[Content]], kind: str = ""

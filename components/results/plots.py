@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import aside, show, tag
 from components.results import charts
 from components.results.charts import Chart
@@ -40,14 +40,18 @@ def scatters(view: View) -> None:
     )
 
     def draw(name: str) -> Chart:
-        return charts.against_rating(view.frame, view.frame[name], looks.look(name))
+        return charts.against_rating(view.frame, view.frame[name], metric_styles.look(name))
 
     with st.container(horizontal=True, key="charts-scatter"):
         for name, chart in view.once("scatters", lambda: _each(view, draw)).items():
             with st.container(gap="xsmall"):
-                show(looks.label(name))
+                show(metric_styles.label(name))
                 pair_plot(
-                    chart, f"scatter-{name}", f"{looks.title(name)} against the rating", {}, _SMALL
+                    chart,
+                    f"scatter-{name}",
+                    f"{metric_styles.title(name)} against the rating",
+                    {},
+                    _SMALL,
                 )
 
 
@@ -59,13 +63,15 @@ def distributions(view: View) -> None:
     def draw(name: str) -> Chart:
         values = view.frame[name].dropna()
         span = shared if values.between(*shared).all() else (values.min(), values.max())
-        return charts.distribution(values, looks.look(name), span)
+        return charts.distribution(values, metric_styles.look(name), span)
 
     with st.container(horizontal=True, key="charts-distribution"):
         for name, chart in view.once("distributions", lambda: _each(view, draw)).items():
             with st.container(gap="xsmall"):
-                show(looks.label(name))
-                st.echarts_chart(chart, height=_LOW, alt=f"Histogram of {looks.title(name)}")
+                show(metric_styles.label(name))
+                st.echarts_chart(
+                    chart, height=_LOW, alt=f"Histogram of {metric_styles.title(name)}"
+                )
 
 
 def rating_distributions(counts: Mapping[str, Sequence[int]]) -> None:

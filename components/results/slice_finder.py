@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import aside, notice
 from components.results import slice_tables
 from components.shell.downloads import show_table
@@ -16,11 +16,13 @@ _ALONE = "nobody"
 def slice_finder(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         metric = st.selectbox(
-            "Find where", format_func=looks.title, **address.one_of("find", view.scored)
+            "Find where", format_func=metric_styles.title, **address.one_of("find", view.scored)
         )
         picked = st.selectbox(
             "Question",
-            format_func=lambda name: "is worst" if name == _ALONE else f"beats {looks.title(name)}",
+            format_func=lambda name: (
+                "is worst" if name == _ALONE else f"beats {metric_styles.title(name)}"
+            ),
             label_visibility="hidden",
             **address.one_of("rival", [_ALONE, *(n for n in view.scored if n != metric)]),
         )

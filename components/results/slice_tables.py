@@ -3,7 +3,7 @@
 import pandas as pd
 from markupsafe import Markup
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.glossary import GLOSSARY, term
 from components.html.markup import Content, join, number, table, tag, tip
 from components.state import address
@@ -32,15 +32,15 @@ def error_grid(view: View, errors: pd.DataFrame) -> Markup:
     rows: list[list[Content]] = []
     for heading, listed in sections.items():
         rows += [[tag("td.section", heading, colspan=len(view.scored) + 2)], *listed]
-    header = [term("signed error", "Signed error"), "Pairs", *map(looks.label, view.scored)]
-    return join(table(header, rows, "grid wide counted"), looks.signatures(view.signatures))
+    header = [term("signed error", "Signed error"), "Pairs", *map(metric_styles.label, view.scored)]
+    return join(table(header, rows, "grid wide counted"), metric_styles.signatures(view.signatures))
 
 
 def error_sheet(view: View, errors: pd.DataFrame) -> Sheet:
     rows: list[list[Cell]] = [
         [
             row["slice"],
-            looks.title(row["metric"]),
+            metric_styles.title(row["metric"]),
             row["n"],
             row["mean"],
             row["error"],
@@ -70,8 +70,8 @@ def found_slices(view: View, found: pd.DataFrame, metric: str, rival: str | None
     if rival:
         measure = tip(
             "Lead inside",
-            f"How much nearer to the rating {looks.title(metric)} is than "
-            f"{looks.title(rival)}, in z-scores.",
+            f"How much nearer to the rating {metric_styles.title(metric)} is than "
+            f"{metric_styles.title(rival)}, in z-scores.",
         )
     else:
         measure = tip(
@@ -80,7 +80,7 @@ def found_slices(view: View, found: pd.DataFrame, metric: str, rival: str | None
     effect = tip("Effect", "Inside the slice minus elsewhere.")
     header = [term("slice", "Slice"), "Pairs", measure, "Elsewhere", effect, term("q")]
     signatures = (view.study.metrics[name].signature for name in (metric, rival) if name)
-    return join(table(header, rows, "figures"), looks.signatures(signatures))
+    return join(table(header, rows, "figures"), metric_styles.signatures(signatures))
 
 
 def rules() -> Markup:
@@ -130,7 +130,7 @@ def _cell(name: str, metric: str, figures: pd.Series) -> Markup:
         tag("small", marks.span(interval, "+.2f")),
         tag("small", "mean ", number(figures["mean"], ".2f")),
         href=_pairs_of([name], metric),
-        data_tip=f"Open the {figures['n']:,.0f} pairs that {looks.title(metric)} scored.",
+        data_tip=f"Open the {figures['n']:,.0f} pairs that {metric_styles.title(metric)} scored.",
     )
     return tag(
         "td.heat", link, style=marks.signed_shade(figures["error"], _FULL_SHADE) if clear else None

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.glossary import term
 from components.html.markup import Content, join, number, table, tag, tip
 from components.state import address
@@ -23,7 +23,7 @@ def correlations(report: Summary) -> Markup:
     low = -1 if min(bounds) < 0 else 0
     rows = (
         [
-            looks.label(name),
+            metric_styles.label(name),
             *(
                 marks.estimate(name, each[m], each[f"{m}_interval"], low=low, why=each["problem"])
                 for m in METHODS
@@ -58,8 +58,8 @@ def differences(report: Summary, method: str) -> Markup:
         term("p"),
         " is below 0.05.",
     )
-    rows = ([looks.label(a), *(cell(a, tests.get((a, b))) for b in lower)] for a in higher)
-    header = [f"Lead in {method.title()} over", *map(looks.label, lower)]
+    rows = ([metric_styles.label(a), *(cell(a, tests.get((a, b))) for b in lower)] for a in higher)
+    header = [f"Lead in {method.title()} over", *map(metric_styles.label, lower)]
     return join(key, table(header, rows, "grid wide"), signatures(report))
 
 
@@ -73,7 +73,7 @@ def by_source(report: Summary, method: str) -> Markup:
         count = tag("small", f" {max(each['n'] for each in found.values()):,}")
         rows.append([join(link, count), *(_heat(n, each[method]) for n, each in found.items())])
     rows.append([term("pooled", "All, pooled"), *(_heat(n, e[method]) for n, e in metrics.items())])
-    header = ["Source and pairs", *map(looks.label, metrics)]
+    header = ["Source and pairs", *map(metric_styles.label, metrics)]
     return join(table(header, rows, "grid wide"), signatures(report))
 
 
@@ -81,12 +81,14 @@ def between_metrics(report: Summary, method: str) -> Markup:
     names = list(report["metrics"])
     rows = (
         [
-            looks.label(a),
+            metric_styles.label(a),
             *("" if a == b else _heat(b, report["between"][a][b][method]) for b in names),
         ]
         for a in names
     )
-    return join(table(["", *map(looks.label, names)], rows, "grid wide"), signatures(report))
+    return join(
+        table(["", *map(metric_styles.label, names)], rows, "grid wide"), signatures(report)
+    )
 
 
 def means(report: Summary) -> Markup:
@@ -98,7 +100,7 @@ def means(report: Summary) -> Markup:
     )
     rows = (
         [
-            looks.label(name),
+            metric_styles.label(name),
             *(
                 tag(
                     "span.estimate",
@@ -123,14 +125,16 @@ def beside_the_paper(report: Summary) -> Markup:
     found = report["paper"]["rows"]
     rows = (
         [
-            looks.label(row["metric"], row["title"]),
+            metric_styles.label(row["metric"], row["title"]),
             *(cell(row, key) for key in FIGURES),
             tag("small", row["why"]),
         ]
         for row in found
     )
     header = ["Metric", term("Pearson"), term("Spearman"), "Mean", "Why a cell differs"]
-    return join(table(header, rows, "prose"), looks.signatures(row["signature"] for row in found))
+    return join(
+        table(header, rows, "prose"), metric_styles.signatures(row["signature"] for row in found)
+    )
 
 
 def contrasts(report: Summary) -> Markup | None:
@@ -165,12 +169,12 @@ def contrasts(report: Summary) -> Markup | None:
     ]
     rows += section("By the change of meaning that should lose", CHANGING)
     rows += section("By the rewording that should win", PRESERVING)
-    header = [join("Wins, with ", term("95% interval")), *map(looks.label, found)]
+    header = [join("Wins, with ", term("95% interval")), *map(metric_styles.label, found)]
     return join(table(header, rows, "grid wide"), signatures(report))
 
 
 def signatures(report: Summary, *, folded: bool = True) -> Markup:
-    return looks.signatures(
+    return metric_styles.signatures(
         (each["signature"] for each in report["metrics"].values()), folded=folded
     )
 

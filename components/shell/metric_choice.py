@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import notice, sentence, show
 from components.state import address
 from semlens.base import hosting
@@ -28,7 +28,7 @@ def choose_metrics(defaults: Mapping[str, Metric], usual: Sequence[str]) -> dict
     picked = st.sidebar.pills(
         "Metrics",
         selection_mode="multi",
-        format_func=looks.option,
+        format_func=metric_styles.option,
         **address.some_of("metrics", names, usual),
     )
     return {name: _configured(defaults[name]) for name in names if name in picked}
@@ -52,7 +52,7 @@ def offer_settings(metrics: Mapping[str, Metric], defaults: Mapping[str, Metric]
             )
         for name, metric in metrics.items():
             if metric.offered_settings():
-                show(looks.label(name))
+                show(metric_styles.label(name))
             for key, offer in metric.offered_settings().items():
                 _widget(f"{name}.{key}", offer, getattr(metric, key), getattr(defaults[name], key))
 

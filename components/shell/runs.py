@@ -6,11 +6,11 @@ from functools import partial
 import streamlit as st
 
 from components.html.markup import as_text, notice, sentence
-from components.shell.working import download_note, progress_text
+from components.shell.progress_bars import download_note, progress_text
 from semlens.base import hosting, limits
 from semlens.metrics.base import Metric
 from semlens.pairs import Dataset
-from semlens.runtime import jobs
+from semlens.runtime import background
 from semlens.studies.completing import complete
 from semlens.studies.study import Study
 
@@ -18,7 +18,7 @@ _WATCHED = "runs watched"
 
 
 def start_run(dataset: Dataset, metrics: Iterable[Metric]) -> None:
-    job = jobs.start(
+    job = background.start(
         dataset.about.name, dataset.about.title, partial(complete, dataset, list(metrics))
     )
     job.wait(0.3)  # a quick run then needs no progress bar
@@ -31,7 +31,7 @@ def offer_compute(study: Study) -> None:
         return
     titles, job = (
         ", ".join(metric.title for metric in waiting),
-        jobs.latest(study.dataset.about.name),
+        background.latest(study.dataset.about.name),
     )
     if job and job.running:
         notice("info", f"A run on these pairs is under way. Still without scores: {titles}.")
@@ -65,14 +65,14 @@ def offer_compute(study: Study) -> None:
 
 def follow_runs() -> None:
     """Progress, time left and Cancel, for as long as any run goes on."""
-    st.session_state[_WATCHED] = set(jobs.running())
+    st.session_state[_WATCHED] = set(background.running())
     if st.session_state[_WATCHED]:
         _progress()
 
 
 @st.fragment(run_every=1)
 def _progress() -> None:
-    running = jobs.running()
+    running = background.running()
     if st.session_state[_WATCHED] - running.keys():
         st.rerun()  # the whole page, which has new scores to show
     for key, job in running.items():

@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import aside, notice, sentence, tag
-from components.shell import filters, runs, working
+from components.shell import filters, progress_bars, runs
 from components.shell.metric_choice import choose_metrics, offer_settings
 from components.state import address, catalogue
 from components.state.view import LOADED, View, study_of, with_corrections
@@ -85,7 +85,7 @@ def stop_if_empty(view: View) -> None:
     titles = defaultdict(list)
     for name in unscored:
         score = view.study.scores[name][0]
-        titles[score.problem or score.caution].append(looks.title(name))
+        titles[score.problem or score.caution].append(metric_styles.title(name))
     if titles:
         notice(
             "info", (f"No scores for {', '.join(each)}: {why}. " for why, each in titles.items())
@@ -126,7 +126,7 @@ def load_or_explain(name: str) -> Dataset | None:
     failures = st.session_state.setdefault("failed downloads", {})
     if name not in LOADED and name not in failures:
         try:
-            with working.progress_bar() as progress:
+            with progress_bars.progress_bar() as progress:
                 LOADED.setdefault(name, DATASETS[name].load(progress))
         except SemlensError as error:
             failures[name] = sentence(error)
@@ -168,7 +168,7 @@ def rescore_corrections(
         if (
             due
             and study_of(dataset, metrics).waiting(name)
-            and not working.compute(changed, metric)
+            and not progress_bars.compute(changed, metric)
         ):
             failed.add(metric)
 

@@ -22,7 +22,7 @@ from semlens.metrics.base import Metric
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset
 from semlens.reports.report import build_report, shipped_report
-from semlens.runtime import jobs, storage, visits
+from semlens.runtime import background, storage, visits
 from semlens.studies.scoring import open_study
 from semlens.studies.study import Study
 
@@ -140,7 +140,7 @@ def study_of(dataset: Dataset, metrics: Mapping[str, Metric]) -> Study:
     """A finished study never changes. An unfinished one is read again once the cache has."""
     key = tuple((name, metric.signature) for name, metric in metrics.items())
     # While a run writes to the cache, it would be read again at every click.
-    revision = None if dataset.about.name in jobs.running() else storage.revision()
+    revision = None if dataset.about.name in background.running() else storage.revision()
     read_at, study = (_own_studies() | _STUDIES).get((dataset, key), (0, None))
     if study is None or (read_at != revision and any(map(study.waiting, study.metrics))):
         study = open_study(dataset, metrics.values(), catalogue.saved_study(dataset.about.name))

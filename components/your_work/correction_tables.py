@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.glossary import term
 from components.html.markup import join, number, table, tag
 from components.results import pair_lists
@@ -20,7 +20,7 @@ def correlation_moves(view: View, published: Study, corrected: Study) -> Markup:
 
     rows = (
         [
-            looks.label(name),
+            metric_styles.label(name),
             *(
                 _move(figure(published, name, m), figure(corrected, name, m), _NONE)
                 if metric.family == "graph"
@@ -34,7 +34,7 @@ def correlation_moves(view: View, published: Study, corrected: Study) -> Markup:
         for name, metric in published.metrics.items()
     )
     header = ["Published → corrected", *(term(method.title()) for method in METHODS)]
-    return join(table(header, rows), looks.signatures(view.signatures))
+    return join(table(header, rows), metric_styles.signatures(view.signatures))
 
 
 def score_moves(view: View, published: Study, corrected: Study) -> Markup:
@@ -55,7 +55,7 @@ def score_moves(view: View, published: Study, corrected: Study) -> Markup:
         for id_ in view.rows
         if published.pair(id_) != corrected.pair(id_)
     )
-    return table(["Pair", "Sentences", "Rating", *map(looks.label, names)], rows, "pairs")
+    return table(["Pair", "Sentences", "Rating", *map(metric_styles.label, names)], rows, "pairs")
 
 
 def _move(before: float | None, after: float | None, why: str) -> Markup:

@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import aside, notice, show, table, tag
-from components.shell import runs, working
+from components.shell import progress_bars, runs
 from components.shell.downloads import show_table
 from components.shell.frame import SCRIPTS
 from components.shell.public import upload_megabytes
@@ -215,7 +215,7 @@ def _offer_study(source: UserFile, title: str, key: str) -> None:
         list(offered),
         selection_mode="multi",
         default=usual,
-        format_func=looks.option,
+        format_func=metric_styles.option,
         key=f"compute-{against_gold}-{len(offered)}-{key}",
     )
     metrics = [
@@ -223,7 +223,7 @@ def _offer_study(source: UserFile, title: str, key: str) -> None:
         for name, metric in offered.items()
         if name in names or (against_gold and name == "smatch")
     ]
-    cost = working.download_note(metrics)
+    cost = progress_bars.download_note(metrics)
     if st.button(
         "Make the study" + (f" ({cost})" if cost else ""),
         type="primary",

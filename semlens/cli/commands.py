@@ -10,7 +10,7 @@ import typer
 from semlens.base import hosting
 from semlens.cli import options as o
 from semlens.cli.terminal import progress_bar, say
-from semlens.runtime import workers
+from semlens.runtime import batching
 
 app = typer.Typer(
     name="semlens",
@@ -90,7 +90,7 @@ def score(
     studies.check_destinations(out, save)
     asked = studies.request(metrics, settings, language.value, parser)
     read = studies.read_input(file, context.params)
-    with workers.using(jobs, scheduler):
+    with batching.using(jobs, scheduler):
         study = studies.of_file(read, asked)
     studies.write_out(scores_csv(read.table, study), out)
     for metric in study.metrics.values():
@@ -135,7 +135,7 @@ def report(
 
     studies.check_destinations(out, save)
     asked = studies.request(metrics, settings, language.value, parser)
-    with workers.using(jobs, scheduler):
+    with batching.using(jobs, scheduler):
         summary, about, study = studies.summarised(name, context.params, asked)
     is_json = format is o.ReportFormat.json
     studies.write_out(
@@ -161,7 +161,7 @@ def evaluate(
     from semlens.export.tables.parser_sheets import parser_text
 
     studies.check_destinations(save)
-    with workers.using(jobs, scheduler):
+    with batching.using(jobs, scheduler):
         study = studies.against_gold(
             system, gold, studies.request("smatch", settings, o.Language.eng.value)
         )
@@ -204,7 +204,7 @@ def parse(
     """Parse English sentences into PENMAN."""
     from semlens.cli.parsing import print_parses
 
-    with workers.using(jobs, scheduler):
+    with batching.using(jobs, scheduler):
         print_parses(file, parser)
 
 
@@ -246,7 +246,7 @@ def precompute(
     ] = None,
 ) -> None:
     """Write the scores that the dashboard opens with. Valid stored ones are reused."""
-    from semlens.base.names import look_up
+    from semlens.base.lookup import look_up
     from semlens.datasets import DATASETS
     from semlens.reports.precompute import precompute
     from semlens.runtime.storage import precomputed_folder

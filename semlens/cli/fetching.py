@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.base.progress import Progress
 from semlens.cli.terminal import progress_bar, say
 from semlens.datasets import DATASETS

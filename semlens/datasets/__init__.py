@@ -1,6 +1,6 @@
 """The catalogue of built-in datasets."""
 
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.base.progress import Progress, silent
 from semlens.datasets.corpora import bamboo
 from semlens.datasets.corpora.checklist import CHECKLIST

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from semlens.analysis.summary import Summary
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.export.citations import cited_works, methods_paragraph
 from semlens.export.tables import latex
 from semlens.export.tables.report_sheets import report_sheets

@@ -2,7 +2,7 @@
 
 from semlens.base import hosting
 from semlens.base.languages import ENGLISH
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.metrics.added import ADDED, AddedModel
 from semlens.metrics.base import Metric
 from semlens.metrics.bertscore import BertScore

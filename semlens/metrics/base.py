@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from semlens.base import hosting
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.base.progress import Progress
 from semlens.errors import InputError
 from semlens.metrics.encoders import models

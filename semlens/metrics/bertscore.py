@@ -24,7 +24,7 @@ from semlens.metrics.encoders import models
 from semlens.metrics.encoders.encoding import EncodingMetric
 from semlens.metrics.encoders.padding import like_lengths
 from semlens.pairs import Pair
-from semlens.runtime import storage, workers
+from semlens.runtime import batching, storage
 
 # As bert-score recommends. Asking it would import torch.
 _LAYERS = {models.ROBERTA_LARGE: 17, models.ROBERTA_BASE: 10, models.MULTILINGUAL_BERT: 9}
@@ -239,7 +239,7 @@ class BertScore(EncodingMetric):
     @cached_property
     def _references_with_token(self) -> Counter[int]:
         counts: Counter[int] = Counter()
-        for texts in workers.batched(self.references, len, _CHARACTERS_AT_ONCE):
+        for texts in batching.batched(self.references, len, _CHARACTERS_AT_ONCE):
             tokens = self._tokenise(texts)
             counts.update(id_ for text in texts for id_ in set(tokens[text].ids))
         return counts

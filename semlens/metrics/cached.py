@@ -12,7 +12,7 @@ from semlens.metrics.given import Given
 from semlens.metrics.graph_metric import GraphMetric
 from semlens.metrics.vector_metric import VectorMetric
 from semlens.pairs import NOT_PARSED, Pair
-from semlens.runtime import queueing, storage, workers
+from semlens.runtime import batching, queueing, storage
 
 # Between two saves, so that a stopped run loses little: this many pairs, or fewer long ones.
 _BATCH_PAIRS = 128
@@ -79,7 +79,7 @@ def _measure_and_store(pairs: list[Pair], metric: Metric, progress: Progress) ->
     elif isinstance(measurer, GraphMetric):
         batches = _batches(pairs, lambda pair: len(pair.amr_a or "") + len(pair.amr_b or ""))
         work = partial(_measure, measurer)
-        workers.run(work, batches, lambda n, got: keep(batches[n], got), waiting=progress)
+        batching.run(work, batches, lambda n, got: keep(batches[n], got), waiting=progress)
     else:
         # It builds on what `prepare` has stored, and workers don't share our cache.
         for some in _batches(pairs, lambda pair: sum(map(len, pair.sentences))):
@@ -90,7 +90,7 @@ def _batches(pairs: list[Pair], length: Callable[[Pair], int]) -> list[list[Pair
     def size(pair: Pair) -> int:
         return max(length(pair), _PAIR_CHARACTERS)
 
-    return workers.shuffled(workers.batched(pairs, size, _BATCH_PAIRS * _PAIR_CHARACTERS))
+    return batching.shuffled(batching.batched(pairs, size, _BATCH_PAIRS * _PAIR_CHARACTERS))
 
 
 def _measure(metric: Metric, pairs: list[Pair]) -> list[Score | None]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.errors import InputError
 from semlens.notebook.notes import Note, checked
 from semlens.notebook.store import Notebook, reading, writing

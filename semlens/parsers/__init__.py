@@ -3,7 +3,7 @@
 import os.path
 from pathlib import Path
 
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.errors import InputError
 from semlens.parsers.amrlib_models import BART_BASE, BART_LARGE, AmrlibFolder
 from semlens.parsers.base import Parser

@@ -12,7 +12,7 @@ from semlens.base.progress import Progress, silent
 from semlens.errors import InputError, ModelError, ParseFailure
 from semlens.pairs import Pair
 from semlens.parsers import Parser
-from semlens.runtime import storage, workers
+from semlens.runtime import batching, storage
 
 _BATCH_CHARACTERS = 3_000  # between two saves, so that a stopped run loses little
 
@@ -29,7 +29,7 @@ def parse_sentences(
             refused[text] = ParseFailure(str(error))
     found = storage.recall(parser.signature, keys.values())
     waiting = sorted((text for text, key in keys.items() if key not in found), key=len)
-    batches = workers.shuffled(workers.batched(waiting, len, _BATCH_CHARACTERS))
+    batches = batching.shuffled(batching.batched(waiting, len, _BATCH_CHARACTERS))
     known = len(found)
 
     def keep(number: int, parses: list[dict[str, str]]) -> None:
@@ -40,7 +40,7 @@ def parse_sentences(
 
     if waiting:
         progress("Parsing", 0, len(waiting))
-        workers.run(partial(_parsed, parser), batches, keep, waiting=progress)
+        batching.run(partial(_parsed, parser), batches, keep, waiting=progress)
     return refused | {
         text: found[key].get("amr") or ParseFailure(found[key]["failure"])
         for text, key in keys.items()

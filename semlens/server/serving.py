@@ -4,7 +4,7 @@ import threading
 
 from semlens.base import hosting
 from semlens.base.languages import LANGUAGES
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.base.progress import Progress, silent
 from semlens.datasets import DATASETS
 from semlens.datasets.corpora import propbank

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from semlens.base.languages import ENGLISH, LANGUAGES
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.base.progress import Progress, silent
 from semlens.datasets import DATASETS
 from semlens.errors import InputError

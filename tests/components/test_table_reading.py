@@ -1,4 +1,4 @@
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import join, number, table, tag
 from components.shell.table_reading import read_sheet
 
@@ -12,7 +12,7 @@ def test_numbers_keep_their_precision_and_text_stays_text():
         "<td>&amp;",
     ]
     markup = join(
-        table("abcde", [row, [tag("td", "Section", colspan=5)]]), looks.signatures(["x|y"])
+        table("abcde", [row, [tag("td", "Section", colspan=5)]]), metric_styles.signatures(["x|y"])
     )
     sheet = read_sheet("Title", markup)
     assert sheet.rows == [

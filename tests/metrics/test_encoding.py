@@ -16,7 +16,7 @@ from semlens.metrics.cached import score_pairs
 from semlens.metrics.encoders import encoding, models
 from semlens.metrics.encoders.concept_vectors import _known, concept_vectors
 from semlens.pairs import Pair
-from semlens.runtime import workers
+from semlens.runtime import batching
 
 SENTENCES = [f"{count} owls {verb}." for count in (2, 3, 40) for verb in ("hunt", "sleep by day")]
 ALL_PAIRS = [Pair(str(n), *both) for n, both in enumerate(combinations(SENTENCES, 2))]
@@ -84,7 +84,7 @@ def test_several_jobs_encode_each_sentence_once(tmp_path):
             return super().encode(texts)
 
     cloudpickle.register_pickle_by_value(sys.modules[__name__])  # workers can't import it
-    with workers.using(2):
+    with batching.using(2):
         measured(list(combinations(range(20), 2)), Logged())
     assert sorted(map(int, (tmp_path / "log").read_text().split())) == list(range(20))
 

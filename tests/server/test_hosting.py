@@ -18,7 +18,7 @@ from semlens.metrics.cached import score_pairs
 from semlens.metrics.encoders import models
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset, Pair
-from semlens.runtime import jobs, queueing, storage, visits
+from semlens.runtime import background, queueing, storage, visits
 from semlens.server import serving
 from semlens.studies import library
 from semlens.studies.scoring import open_study, run_study
@@ -63,11 +63,13 @@ def test_the_hosts_own_studies_and_notes_are_not_served(monkeypatch):
 
 
 def test_a_run_works_for_its_own_visit(arrive):
-    job = jobs.start("mine", "Mine", lambda progress: score_pairs([PAIR], get_metric("smatch")))
+    job = background.start(
+        "mine", "Mine", lambda progress: score_pairs([PAIR], get_metric("smatch"))
+    )
     job.wait(60)
     assert not open_study(MINE, [get_metric("smatch")]).waiting("smatch")
     arrive()
-    assert jobs.latest("mine") is None
+    assert background.latest("mine") is None
 
 
 def test_a_visit_is_bounded():

@@ -1,7 +1,7 @@
 """The lessons in which a variant that keeps the meaning competes with one that changes it."""
 
 from components.classroom.lessons.parts import predicted, probes, say, value
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.markup import join, lead, number, show, table, tag
 from components.pair.graph_view import graph_view
 from components.shell.downloads import show_table
@@ -61,11 +61,11 @@ def _contest(group: str, keeping: str, changing: str, metric: str) -> bool:
         wins = preference(study.frame, name, preserving=[keeping], changing=[changing])
         cells = (tag("span.estimate", number(s), marks.bar(name, s)) for s in (kept, changed))
         verdict = "✓ 1" if kept > changed else "✗ 2" if changed > kept else "✗ neither"
-        return [looks.label(name), *cells, verdict, number(wins and wins.rate, ".0%")]
+        return [metric_styles.label(name), *cells, verdict, number(wins and wins.rate, ".0%")]
 
     sets = study.frame["group"].nunique()
     header = ["Metric", "A with 1", "A with 2", "Prefers", f"Right in our {sets} sets"]
-    signatures = looks.signatures(METRICS[name].signature for name in _SHOWN)
+    signatures = metric_styles.signatures(METRICS[name].signature for name in _SHOWN)
     show_table("Lesson", join(table(header, map(row, _SHOWN)), signatures))
     return True
 

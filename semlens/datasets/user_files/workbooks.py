@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from semlens.base import limits
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.datasets.tables import Row, Table
 from semlens.datasets.user_files.headers import TOP_ROWS, check_shape, to_table
 from semlens.datasets.user_files.synonyms import names_both_sides

@@ -12,7 +12,7 @@ from semlens.amr.alignment.weighted import WeightedAlignment
 from semlens.amr.graph import Edge, Graph, Triple, edge_triple
 from semlens.amr.layout import Box, Drawing, Point, draw
 from semlens.amr.word_alignment import align_words
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.export.figures import scene
 from semlens.export.figures.scene import Line, Run, Scene, Shape, polygon, rounded_box
 from semlens.export.text import one_line

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 from rich.cells import cell_len
 
-from semlens.base.names import look_up
+from semlens.base.lookup import look_up
 from semlens.datasets.tables import write_table
 from semlens.export.tables import latex
 from semlens.export.tables.cells import (

@@ -16,7 +16,7 @@ from semlens.base.progress import Progress, silent
 from semlens.metrics.base import Score
 from semlens.metrics.vector_metric import VectorMetric
 from semlens.pairs import Pair
-from semlens.runtime import workers
+from semlens.runtime import batching
 
 BATCH_CHARACTERS = 12_000  # some seconds of a large model
 KEPT_BYTES = 500_000_000  # of encodings that wait for a later batch. Others are made again.
@@ -73,7 +73,7 @@ def measure_in_batches(
             del encoded[text]
 
     work = partial(_encode, metric.encoder)
-    workers.run(work, [step.new for step in steps], compare, in_order=True, waiting=waiting)
+    batching.run(work, [step.new for step in steps], compare, in_order=True, waiting=waiting)
 
 
 def _encode(metric: EncodingMetric, texts: list[str]) -> list[Any]:
@@ -92,11 +92,11 @@ def _length(pair: Pair) -> int:
 def _batches(pairs: Sequence[Pair]) -> list[list[Pair]]:
     """Whole families of like length, which pad little. Only a large family is cut."""
     families = sorted(_families(pairs), key=lambda family: _length(family[0]))
-    packs = workers.batched(families, lambda family: sum(map(_length, family)), BATCH_CHARACTERS)
+    packs = batching.batched(families, lambda family: sum(map(_length, family)), BATCH_CHARACTERS)
     return [
         batch
-        for pack in workers.shuffled(packs)
-        for batch in workers.batched(chain.from_iterable(pack), _length, 2 * BATCH_CHARACTERS)
+        for pack in batching.shuffled(packs)
+        for batch in batching.batched(chain.from_iterable(pack), _length, 2 * BATCH_CHARACTERS)
     ]
 
 

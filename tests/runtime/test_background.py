@@ -2,7 +2,7 @@ import threading
 import types
 
 from semlens.errors import ModelError
-from semlens.runtime import jobs
+from semlens.runtime import background
 
 
 def test_a_cancelled_job_stops_at_its_next_report():
@@ -13,9 +13,9 @@ def test_a_cancelled_job_stops_at_its_next_report():
         progress("Scoring", 1, 2)
         reached.append("the end")
 
-    job = jobs.start("cancelled", "Mine", work)
-    assert jobs.start("cancelled", "Again", work) is job
-    assert jobs.running()["cancelled"] is job
+    job = background.start("cancelled", "Mine", work)
+    assert background.start("cancelled", "Again", work) is job
+    assert background.running()["cancelled"] is job
     job.cancel()
     go_on.set()
     job.wait(30)
@@ -26,13 +26,13 @@ def test_a_failure_is_kept_for_the_page():
     def work(progress):
         raise ModelError("no such model")
 
-    jobs.start("failing", "Mine", work).wait(30)
-    assert jobs.latest("failing").error == "no such model"
+    background.start("failing", "Mine", work).wait(30)
+    assert background.latest("failing").error == "no such model"
 
 
 def test_time_left_follows_the_pace_of_the_current_task(monkeypatch):
     clock = types.SimpleNamespace(now=0)
-    monkeypatch.setattr(jobs, "time", types.SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(background, "time", types.SimpleNamespace(monotonic=lambda: clock.now))
 
     def work(progress):
         for clock.now, report in (
@@ -42,6 +42,6 @@ def test_time_left_follows_the_pace_of_the_current_task(monkeypatch):
         ):
             progress(*report)
 
-    job = jobs.start("paced", "Mine", work)
+    job = background.start("paced", "Mine", work)
     job.wait(30)
     assert job.seconds_left == 30

@@ -23,7 +23,7 @@ from semlens.metrics.base import NOT_COMPUTED
 from semlens.metrics.cached import score_pairs, stored_scores
 from semlens.pairs import Pair
 from semlens.parsers import parsing
-from semlens.runtime import pools, workers
+from semlens.runtime import batching, executors
 
 ROOT = Path(__file__).parents[2]
 SMATCH = get_metric("smatch")
@@ -42,7 +42,7 @@ def progress(task, done, total):
         print(*(child.pid for child in psutil.Process().children()), flush=True)
         time.sleep(60)
 
-with workers.using(2):
+with batching.using(2):
     score_pairs(*pickle.load(sys.stdin.buffer), progress)
 """
 
@@ -57,7 +57,7 @@ def cancel(*_):
 
 def results(work, batches):
     found = {}
-    workers.run(work, batches, found.__setitem__)
+    batching.run(work, batches, found.__setitem__)
     return [found[number] for number in range(len(batches))]
 
 
@@ -104,7 +104,7 @@ def scheduler():
 def test_one_job_never_imports_joblib():
     script = (
         "import sys; from semlens import workers, datasets, metrics, scoring\n"
-        "with workers.using(1):\n"
+        "with batching.using(1):\n"
         "    scoring.run_study(datasets.load_dataset('probes'), [metrics.get_metric('smatch')])\n"
         "sys.exit('joblib' in sys.modules)"
     )
@@ -112,12 +112,12 @@ def test_one_job_never_imports_joblib():
 
 
 def test_fewer_than_one_job_is_refused():
-    with pytest.raises(InputError, match="at least 1, not 0"), workers.using(0):
+    with pytest.raises(InputError, match="at least 1, not 0"), batching.using(0):
         pass
 
 
 def test_jobs_run_in_processes_that_end_with_the_block():
-    with workers.using(2):
+    with batching.using(2):
         ids = set(results(lambda _: os.getpid(), range(4)))
         assert local_workers()
     assert os.getpid() not in ids
@@ -130,34 +130,34 @@ def test_a_worker_that_loads_a_model_is_not_restarted():
         time.sleep(0.6)  # loky checks memory once a second
         return os.getpid()
 
-    with workers.using(2):
+    with batching.using(2):
         assert len(set(results(load, [0, 0, 350_000_000, 0, 0, 0, 0, 0]))) <= 2
 
 
 def test_a_single_batch_starts_no_process():
-    with workers.using(2):
+    with batching.using(2):
         assert results(lambda _: os.getpid(), [0]) == [os.getpid()]
 
 
 def test_results_can_be_had_in_order():
     numbers = []
-    with workers.using(2):
-        workers.run(time.sleep, [0.5, 0, 0], lambda n, _: numbers.append(n), in_order=True)
+    with batching.using(2):
+        batching.run(time.sleep, [0.5, 0, 0], lambda n, _: numbers.append(n), in_order=True)
     assert numbers == [0, 1, 2]
 
 
 @pytest.mark.filterwarnings("error")
 def test_cancelling_kills_busy_workers():
-    with workers.using(2):
+    with batching.using(2):
         with pytest.raises(Cancelled):
-            workers.run(time.sleep, [0, 600, 600, 600], cancel)
+            batching.run(time.sleep, [0, 600, 600, 600], cancel)
         assert not local_workers()
 
 
 def test_cancelling_spares_the_run_of_another_thread():
     def cancelled_run():
-        with suppress(Cancelled), workers.using(2):
-            workers.run(abs, [0, 0], cancel)
+        with suppress(Cancelled), batching.using(2):
+            batching.run(abs, [0, 0], cancel)
 
     def receive(number, result):
         if not found:
@@ -167,13 +167,13 @@ def test_cancelling_spares_the_run_of_another_thread():
         found.append(number)
 
     found = []
-    with workers.using(2):
-        workers.run(time.sleep, [0, 1, 1, 1, 1], receive)
+    with batching.using(2):
+        batching.run(time.sleep, [0, 1, 1, 1, 1], receive)
     assert len(found) == 5
 
 
 def test_an_error_in_a_worker_arrives_whole_and_the_next_run_works():
-    with workers.using(2):
+    with batching.using(2):
         with pytest.raises(PenmanError) as caught:
             results(lambda text: read_graph(text, "a.amr", 7), ["(o / owl)", "(o / owl"])
         assert results(abs, [-1, -2]) == [1, 2]
@@ -188,7 +188,7 @@ def test_every_error_survives_pickling(kind):
 
 
 def test_a_worker_that_dies_is_explained():
-    with pytest.raises(WorkerError, match="use fewer jobs"), workers.using(2):
+    with pytest.raises(WorkerError, match="use fewer jobs"), batching.using(2):
         results(os._exit, [1, 1])
 
 
@@ -211,7 +211,7 @@ def test_a_killed_run_leaves_no_workers_and_goes_on_from_its_cache(name):
 
 def test_a_cluster_gives_the_same_scores(scheduler):
     pairs = [*PAIRS, Pair("bad", amr_a="(o / owl", amr_b="(o / owl)")]
-    with workers.using(scheduler=scheduler):
+    with batching.using(scheduler=scheduler):
         assert score_pairs(pairs, SMATCH) == SMATCH.score(pairs)
 
 
@@ -223,7 +223,7 @@ def test_a_cluster_of_one_thread_does_the_parsing(scheduler):
         def parse(self, sentences):
             return [read_graph(f"(p / process :value {os.getpid()})") for _ in sentences]
 
-    with workers.using(scheduler=scheduler):
+    with batching.using(scheduler=scheduler):
         parses = parsing.parse_sentences(["Owls hunt."], Witness())
     assert read_graph(parses["Owls hunt."]).edges[0].target != str(os.getpid())
 
@@ -233,30 +233,30 @@ def test_cancelling_withdraws_the_batches_from_a_cluster(scheduler, tmp_path):
         (tmp_path / str(number)).touch()
         time.sleep(0.1)
 
-    with workers.using(scheduler=scheduler):
+    with batching.using(scheduler=scheduler):
         with pytest.raises(Cancelled):
-            workers.run(work, range(100), cancel)
+            batching.run(work, range(100), cancel)
         assert results(abs, [-1]) == [1]
     assert len(list(tmp_path.iterdir())) < 50
 
 
 def test_an_error_on_a_cluster_arrives_whole(scheduler):
-    with pytest.raises(PenmanError) as caught, workers.using(scheduler=scheduler):
+    with pytest.raises(PenmanError) as caught, batching.using(scheduler=scheduler):
         results(lambda text: read_graph(text, "a.amr", 7), ["(o / owl"])
     assert (caught.value.source, caught.value.line) == ("a.amr", 7)
 
 
 def test_a_cluster_with_another_version_is_refused(scheduler, monkeypatch, tmp_path):
-    monkeypatch.setattr(pools.paths, "PACKAGE", tmp_path)
-    with pytest.raises(WorkerError, match="lacks this version"), workers.using(1, scheduler):
+    monkeypatch.setattr(executors.paths, "PACKAGE", tmp_path)
+    with pytest.raises(WorkerError, match="lacks this version"), batching.using(1, scheduler):
         pass
 
 
 def test_a_cluster_that_cannot_import_our_code_is_refused(scheduler, monkeypatch, tmp_path):
     (tmp_path / "only_here.py").write_text("def digest(): return ''")
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(pools, "_code_digest", __import__("only_here").digest)
-    with pytest.raises(WorkerError, match="lacks this version"), workers.using(1, scheduler):
+    monkeypatch.setattr(executors, "_code_digest", __import__("only_here").digest)
+    with pytest.raises(WorkerError, match="lacks this version"), batching.using(1, scheduler):
         pass
 
 
@@ -264,34 +264,34 @@ def test_a_cluster_that_goes_away_is_explained():
     with (
         local_cluster() as cluster,
         pytest.raises(WorkerError, match="lost its scheduler"),
-        workers.using(scheduler=cluster.scheduler_address),
+        batching.using(scheduler=cluster.scheduler_address),
     ):
-        workers.run(time.sleep, [0.1] * 100, lambda *_: cluster.close())
+        batching.run(time.sleep, [0.1] * 100, lambda *_: cluster.close())
 
 
 def test_a_cluster_without_workers_is_refused(monkeypatch):
-    monkeypatch.setattr(pools, "CONNECT_SECONDS", 2)
+    monkeypatch.setattr(executors, "CONNECT_SECONDS", 2)
     with (
         local_cluster(n_workers=0) as cluster,
         pytest.raises(WorkerError, match="has no workers"),
-        workers.using(scheduler=cluster.scheduler_address),
+        batching.using(scheduler=cluster.scheduler_address),
     ):
         pass
 
 
 @pytest.mark.parametrize("listens", [False, True])
 def test_a_port_that_is_no_scheduler_is_refused(listens, monkeypatch):
-    monkeypatch.setattr(pools, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(executors, "CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         if listens:
             ours.listen()
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
-        with pytest.raises(WorkerError, match="could not reach"), workers.using(1, address):
+        with pytest.raises(WorkerError, match="could not reach"), batching.using(1, address):
             pass
 
 
 def test_a_missing_extra_says_how_to_install_it(scheduler, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(WorkerError, match=r"semlens\[dask\]"), workers.using(1, scheduler):
+    with pytest.raises(WorkerError, match=r"semlens\[dask\]"), batching.using(1, scheduler):
         pass

@@ -1,4 +1,4 @@
-"""The joblib backends behind `semlens.runtime.workers`.
+"""The joblib backends behind `semlens.runtime.batching`.
 
 joblib's own don't suit a dashboard. Its local pool is shared by the whole process, so cancelling
 one run would kill another's workers. Its Dask backend waits for ever on a batch that kills its

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import streamlit as st
 
-from components.html import looks
+from components.html import metric_styles
 from components.html.markup import join, stack, tag
 from components.pair import score_cards
-from components.sandbox import sandbox_history, sandbox_models
-from components.sandbox.sandbox_form import example
+from components.sandbox import history, scoring
+from components.sandbox.entry import example
 from semlens.analysis.diagnosis import diagnose
 from semlens.metrics.base import Metric, Score
 from semlens.pairs import Pair
@@ -25,8 +25,8 @@ class Results:
         self, attempt: Attempt, pair: Pair, metrics: Mapping[str, Metric], peers: Study | None
     ) -> None:
         self._pair, self._metrics, self._peers = pair, metrics, peers
-        self._tried, self._before = sandbox_history.record(attempt, Attempt.of(pair))
-        self._known = {name: sandbox_models.known_score(pair, m) for name, m in metrics.items()}
+        self._tried, self._before = history.record(attempt, Attempt.of(pair))
+        self._known = {name: scoring.known_score(pair, m) for name, m in metrics.items()}
         self._place, self._progress = st.empty(), st.container()
         self._draw()
 
@@ -34,9 +34,7 @@ class Results:
         """Worked out now, if it is not known."""
         if (known := self._known[name]) is None:
             with self._progress:
-                known = self._known[name] = sandbox_models.new_score(
-                    self._pair, self._metrics[name]
-                )
+                known = self._known[name] = scoring.new_score(self._pair, self._metrics[name])
             self._draw()
         return known
 
@@ -60,7 +58,10 @@ class Results:
         parts = (
             tag("p.lead", finding),
             tag("div.notice", change) if change else None,
-            join(score_cards.cards(cards), looks.signatures(m.signature for m in metrics.values())),
+            join(
+                score_cards.cards(cards),
+                metric_styles.signatures(m.signature for m in metrics.values()),
+            ),
             tag("p", " ".join(details)),
         )
         self._place.html(str(stack(*parts)))

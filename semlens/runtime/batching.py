@@ -14,7 +14,7 @@ from semlens.errors import InputError
 from semlens.runtime import queueing
 
 if TYPE_CHECKING:
-    from semlens.runtime.pools import Pool
+    from semlens.runtime.executors import Pool
 
 __all__ = ["batched", "run", "shuffled", "using"]
 
@@ -34,9 +34,11 @@ def using(jobs: int = 1, scheduler: str | None = None) -> Iterator[None]:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
     pool: Pool | None = None
     if scheduler or jobs > 1:
-        from semlens.runtime import pools  # joblib is slow to import, and one job has no need of it
+        from semlens.runtime import (
+            executors,  # joblib is slow to import, and one job has no need of it
+        )
 
-        pool = pools.Cluster(scheduler) if scheduler else pools.Processes(jobs)
+        pool = executors.Cluster(scheduler) if scheduler else executors.Processes(jobs)
     token = _POOL.set(pool)
     try:
         yield

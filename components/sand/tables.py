@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.glossary import term
 from components.html.markup import Content, join, number, table, tag, tip
 from semlens.analysis.summary import Summary
@@ -40,7 +40,8 @@ def beside_the_paper(report: Summary) -> Markup:
     header += ["Test, ours", "Paper"] * ("test" in splits)
     rows = (row(name, title) for name, title in PAPER_REGRESSORS.items())
     return join(
-        table(header, rows, "unbarred"), looks.signatures([report["signature"]], folded=False)
+        table(header, rows, "unbarred"),
+        metric_styles.signatures([report["signature"]], folded=False),
     )
 
 
@@ -64,7 +65,7 @@ def ablation(report: Summary) -> Markup:
         for group in (*GROUPS, ALL)
     )
     header = [join(term("Spearman"), " on dev"), *PAPER_REGRESSORS.values()]
-    return join(table(header, rows, "grid wide"), looks.signatures([report["signature"]]))
+    return join(table(header, rows, "grid wide"), metric_styles.signatures([report["signature"]]))
 
 
 def extended(report: Summary) -> Markup:
@@ -84,7 +85,7 @@ def extended(report: Summary) -> Markup:
     header = [term("Spearman"), "The paper's configuration", "Extended", "Lead", test]
     rows = (row(*each) for each in report["extended"]["splits"].items())
     return join(
-        table(header, rows, "unbarred"), looks.signatures([report["extended"]["signature"]])
+        table(header, rows, "unbarred"), metric_styles.signatures([report["extended"]["signature"]])
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 from markupsafe import Markup
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.markup import join, number, table, tag
 from components.state import address
 from semlens.amr.reading import read_graph
@@ -63,7 +63,7 @@ def history_table(metrics: Mapping[str, Metric]) -> Markup:
             metric.name, score.value and score.value**3, number(score.value, why=score.problem)
         )
 
-    header = ["Newest first. Click one to bring it back.", *map(looks.label, metrics)]
+    header = ["Newest first. Click one to bring it back.", *map(metric_styles.label, metrics)]
     return table(header, map(row, reversed(_history())), "pairs.history.scored")
 
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 import streamlit as st
 
 from components.html.markup import notice, sentence
-from components.shell import working
+from components.shell import progress_bars
 from components.state import address
 from semlens.base import hosting
 from semlens.base.languages import LANGUAGES
@@ -68,7 +68,7 @@ def prepared(pair: Pair, parser: Parser, language: str, metrics: Mapping[str, Me
     """With its graphs. A public server also scores it now, so that a visitor queues only once."""
     with queueing.one_turn():
         try:
-            with working.progress_bar() as progress:
+            with progress_bars.progress_bar() as progress:
                 pair = with_graphs([pair], parser, progress, language)[0]
         except Busy as error:
             _refuse(error)
@@ -90,7 +90,7 @@ def known_score(pair: Pair, metric: Metric) -> Score | None:
 
 def new_score(pair: Pair, metric: Metric) -> Score:
     try:
-        with working.progress_bar() as progress:
+        with progress_bars.progress_bar() as progress:
             return score_pairs([pair], metric, progress)[0]
     except Busy as error:
         _refuse(error)
@@ -112,12 +112,14 @@ def offer_models(metrics: Mapping[str, Metric]) -> None:
     ]
     with st.container(horizontal=True):
         if waiting:
-            label = f"Fetch the chosen models ({working.download_note(waiting)})"
+            label = f"Fetch the chosen models ({progress_bars.download_note(waiting)})"
             st.button(label, type="primary", on_click=_allow, args=(waiting,))
         if any(metric in failed for metric in metrics.values()):
             st.button("Try the missing metrics again", on_click=failed.clear)
         if larger and not (hosting.is_public() or hosting.is_light()):
-            label = f"Use the paper-size models ({working.download_note(larger) or 'on disk'})"
+            label = (
+                f"Use the paper-size models ({progress_bars.download_note(larger) or 'on disk'})"
+            )
             st.button(
                 label,
                 type="tertiary",
@@ -158,6 +160,6 @@ def _fetched_on_click(parser: Parser) -> bool:
         if not st.button(f"Download it ({parser.download_mb:,} MB)", type="primary"):
             return False
     slot.empty()
-    with working.progress_bar() as progress:
+    with progress_bars.progress_bar() as progress:
         parser.fetch(progress)
     return True

@@ -5,11 +5,11 @@ from functools import lru_cache
 import pandas as pd
 import streamlit as st
 
-from components.html import looks, marks
+from components.html import marks, metric_styles
 from components.html.glossary import term
 from components.html.markup import aside, join, notice, number, sentence, show, table, tag
 from components.results import charts, pair_lists, plots
-from components.shell import sidebar, working
+from components.shell import progress_bars, sidebar
 from components.shell.downloads import show_table
 from components.state import address
 from semlens.base import hosting
@@ -72,7 +72,7 @@ def refit_lab(language: str) -> None:
     )
     aside("Predicted against rated. Click a point to open its pair.")
     elsewhere = _in_dataset(f"semrel-{language}")
-    chart = charts.against_rating(held, predicted, looks.look("sand"), "Predicted")
+    chart = charts.against_rating(held, predicted, metric_styles.look("sand"), "Predicted")
     plots.pair_plot(chart, "refit", "Predicted against rated", elsewhere)
     st.subheader("The largest errors", anchor=False)
     errors = (predicted - held["gold"]).sort_values(key=abs, ascending=False).head(_LISTED)
@@ -138,7 +138,7 @@ def _splits_are_here(language: str) -> bool:
         if not st.button("Download them", type="primary"):
             return False
     try:
-        with working.progress_bar() as progress:
+        with progress_bars.progress_bar() as progress:
             for corpus in corpora:
                 corpus.load(progress)
     except SemlensError as error:
