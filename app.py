@@ -15,8 +15,8 @@ from components.state.view import View
 from semlens.export.tables.report_sheets import report_sheets
 from semlens.reports import paper
 from semlens.reports.report import headline, provenance
-from semlens.runtime import storage
-from semlens.server.serving import served_datasets
+from semlens.runtime import shipped
+from semlens.server.start_up import served_datasets
 
 start_page("Overview")
 st.title("Overview", anchor=False)
@@ -41,7 +41,7 @@ elif view:
         st.stop()
     with notices, st.spinner("Resampling"):
         report = view.report
-elif manifest := storage.manifest(about.name):
+elif manifest := shipped.manifest(about.name):
     report = manifest["summary"]
     notice("info", "These are stored figures for all pairs, with the default settings.")
 else:

@@ -24,6 +24,7 @@ from semlens.metrics.lens.model import Model
 from semlens.pairs import Pair
 from semlens.parsers import get_parser
 from semlens.parsers.parsing import with_graphs
+from semlens.studies.workspace import Workspace
 from training.lens.measures import Scoring, paraphrase_contests, win_rate
 
 REPEATS = 5
@@ -51,7 +52,7 @@ class Ablations:
 def report(title: str, score: Scoring) -> None:
     sts16, figures = load_dataset("sts16").pairs, twelve(score)
     typed = [replace(pair, amr_a=None, amr_b=None) for pair in load_dataset("probes").pairs]
-    contests = paraphrase_contests(with_graphs(typed, get_parser()))
+    contests = paraphrase_contests(with_graphs(typed, get_parser(), Workspace.local().cache))
     wins = ", ".join(f"{kind} {win_rate(score, each):.0%}" for kind, each in contests.items())
     print(
         f"{title:26}sts16 {spearmanr(score(sts16), [pair.gold for pair in sts16])[0]:.3f}  "

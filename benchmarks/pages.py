@@ -20,8 +20,8 @@ from components.shell.frame import SCRIPTS
 from semlens.metrics import get_metric
 from semlens.metrics.given import column_metric
 from semlens.pairs import About, Dataset
-from semlens.studies import library
-from semlens.studies.scoring import run_study
+from semlens.studies.running import run_study
+from semlens.studies.workspace import Workspace
 
 SIZES = (1_000, 100_000)
 VISITED = ("Overview", "Disagreement", "Pair", "Phenomena", "Export")
@@ -35,7 +35,7 @@ def make_study(size: int) -> str:
         for spread in (1, 2)
     ]
     dataset = Dataset(About("made", "Made", scale=(0, 5)), tuple(pairs))
-    return library.add(run_study(dataset, [get_metric("smatch"), *columns]))
+    return Workspace.local().add_study(run_study(dataset, [get_metric("smatch"), *columns]))
 
 
 def visit(page: str, dataset: str) -> float:

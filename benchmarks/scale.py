@@ -19,7 +19,8 @@ from semlens.analysis.summary import summarise
 from semlens.datasets import load_dataset
 from semlens.metrics import get_metric
 from semlens.pairs import About, Dataset, Pair
-from semlens.studies.scoring import open_study
+from semlens.studies.running import open_study
+from semlens.studies.workspace import Workspace
 
 COUNTS = (10_000, 100_000)
 METRICS = ("smatch", "s2match")
@@ -81,12 +82,15 @@ def _measure(pairs: list[Pair], folder: Path, cpu: float, megabytes: float) -> d
 
     os.environ["SEMLENS_HOME"] = str(folder)
     dataset = Dataset(About("scale", "Scale"), tuple(pairs))
-    study = noted("open_study", lambda: open_study(dataset, map(get_metric, METRICS)))
+    cache = Workspace.local().cache
+    study = noted("open_study", lambda: open_study(dataset, map(get_metric, METRICS), cache))
     scores, gold = study.frame[list(METRICS)], study.frame["gold"]
     if scores.isna().any(axis=None):
         sys.exit("some pairs were not scored")
     noted("summarise", lambda: summarise(study))
-    members = tagging.memberships(dataset, noted("phenomena", lambda: tagging.phenomena(pairs)), {})
+    members = tagging.memberships(
+        dataset, noted("phenomena", lambda: tagging.phenomena(pairs, cache)), {}
+    )
     noted("slice_table", lambda: slice_table(scores, gold, members))
     search = noted("find_slices", lambda: find_slices(scores, gold, members, METRICS[0]))
     return figures | {"slices tested": search.tested}

@@ -22,9 +22,10 @@ from benchmarks.timing import timed
 from semlens.amr.graph import split_sense
 from semlens.datasets import load_dataset
 from semlens.metrics import get_metric
-from semlens.metrics.cached import score_pairs, stored_scores
 from semlens.metrics.encoders import models
+from semlens.metrics.scoring import score_pairs, stored_scores
 from semlens.pairs import Pair
+from semlens.studies.workspace import Workspace
 
 
 def plain_smatch(pairs: Sequence[Pair]) -> list[float]:
@@ -67,7 +68,7 @@ def nothing_stored() -> Iterator[None]:
     with (
         tempfile.TemporaryDirectory() as empty,
         mock.patch.dict(os.environ, SEMLENS_HOME=empty),
-        mock.patch("semlens.runtime.storage.precomputed_folder", lambda: Path(empty)),
+        mock.patch("semlens.runtime.shipped.folder", lambda: Path(empty)),
     ):
         yield
 
@@ -83,7 +84,7 @@ def main() -> None:
         metric = get_metric(name)
         theirs, plain_scores = timed(plain, pairs)
         with nothing_stored():
-            ours, scores = timed(score_pairs, pairs, metric)
+            ours, scores = timed(score_pairs, pairs, metric, Workspace.local().cache)
         totals += ours, theirs
         # Of the plain libraries only one is right by default: smatch misses optima, and
         # bert-score loses the prefix space. The tests hold our stored scores to the right values.

@@ -6,11 +6,10 @@ from components.html.markup import aside, lead, notice, sentence, show, tag
 from components.shell.frame import start_page
 from components.shell.public import KEPT_FOR_THE_VISIT
 from components.state import address, catalogue
+from components.state.session import workspace
 from components.your_work.uploading import upload_form
-from semlens.base import hosting, limits
+from semlens.base import profile
 from semlens.errors import SemlensError
-from semlens.runtime import background
-from semlens.studies import library
 
 start_page("Your data")
 st.title("Your data", anchor=False)
@@ -18,23 +17,25 @@ lead("Bring your own pairs, and every page works on them.")
 aside(
     "Ratings and graphs are optional: English sentences without graphs are parsed. Columns with "
     "another metric's scores can be compared with ours. ",
-    f"Up to {limits.PUBLIC_PAIRS} pairs. {KEPT_FOR_THE_VISIT}"
-    if hosting.is_public()
+    f"Up to {profile.current().limits.pairs} pairs. {KEPT_FOR_THE_VISIT}"
+    if profile.current().private_visits
     else "Everything stays on this computer.",
 )
 upload_form()
 
-if studies := library.listing():
+if studies := workspace().library.listing():
     st.header("Saved studies", anchor=False)
 for name, about in studies.items():
     with st.container(horizontal=True, vertical_alignment="center"):
         link = tag("a", about.title, href=address.href("", catalogue.opening(name)))
         show(link, tag("small", f" {name}"))
-        with st.popover("Delete", key=f"delete-{name}", disabled=name in background.running()):
+        with st.popover(
+            "Delete", key=f"delete-{name}", disabled=name in workspace().runs.running()
+        ):
             show(tag("p", f"Delete “{about.title}” and your notes on it for good?"))
             if st.button("Delete for good", key=f"confirm-{name}", type="primary"):
                 try:
-                    library.remove(name)
+                    workspace().remove_study(name)
                 except SemlensError as error:
                     notice("error", sentence(error))
                 else:

@@ -8,11 +8,11 @@ from components.html.markup import aside, lead, show, tag
 from components.shell.downloads import file_buttons
 from components.shell.frame import start_page
 from components.shell.sidebar import describe, require_view
+from components.state.session import workspace
 from components.state.view import study_of
 from semlens.export.citations import bibtex, methods_paragraph
 from semlens.export.reports import render_report
 from semlens.export.tables.scores import study_csv
-from semlens.studies import library
 
 start_page("Export")
 st.title("Export", anchor=False)
@@ -52,4 +52,4 @@ aside(
     and f"It holds the corpus itself, so mind its terms before you pass it on. {about.licence}",
 )
 whole = study_of(view.published, study.metrics)
-file_buttons(about.title, [("Save the study", "semlens", partial(library.packed, whole))])
+file_buttons(about.title, [("Save the study", "semlens", partial(workspace().packed, whole))])

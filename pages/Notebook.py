@@ -9,11 +9,11 @@ from components.shell.downloads import show_table
 from components.shell.frame import start_page
 from components.shell.public import KEPT_FOR_THE_VISIT
 from components.state import address
+from components.state.session import workspace
 from components.state.view import study_of, with_corrections
 from components.your_work import correction_tables, note_exchange
 from components.your_work.note_editor import summary
-from semlens import notebook
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.errors import StorageError
 
 start_page("Notebook")
@@ -55,14 +55,14 @@ if view := sidebar.choose_view():
         show_table("Notes", table(["Pair", "Sentences", "Your note"], rows, "pairs.noted"))
 
 try:
-    count = len(notebook.read_notes())
+    count = len(workspace().notebook.notes())
 except StorageError:  # the top of the page says why
     st.stop()
 st.header("Export and import", anchor=False)
 aside(
     "One file holds your notes on every dataset. An import shows its conflicts "
     "before it changes anything. ",
-    KEPT_FOR_THE_VISIT * hosting.is_public(),
+    KEPT_FOR_THE_VISIT if profile.current().private_visits else "",
 )
 note_exchange.offer_export(count)
 note_exchange.offer_import()

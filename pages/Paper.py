@@ -12,7 +12,7 @@ from components.shell.downloads import show_table
 from components.shell.frame import start_page
 from components.state import address
 from semlens.analysis.statistics.correlation import correlate
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.reports import paper
 from semlens.reports.paper_checks import NEEDED, RULE, check_paper
 
@@ -42,7 +42,7 @@ show_table(
     "The paper, checked",
     join(paper_tables.checks_table(shown), metric_styles.signatures(view.signatures)),
 )
-if hosting.is_light():
+if profile.current().small_models:
     aside("These are stored scores of the full-size models. Other pages use small ones.")
 
 st.header("Why figures differ", anchor=False)

@@ -38,7 +38,8 @@ if parts := address.read_all("slice"):
     listed = pair_lists.of_slice(view, parts, metric)
     with finding:
         error = listed.values.mean()
-        measured = f" {metric_styles.title(metric)} has a mean signed error of {typeset(error, '+.2f')} on them."
+        title, mean = metric_styles.title(metric), typeset(error, "+.2f")
+        measured = f" {title} has a mean signed error of {mean} on them."
         lead(
             f"{len(listed.values):,} pairs have “{listed.title}”." + measured * bool(error == error)
         )

@@ -1,6 +1,7 @@
 """The Python interface. `import semlens` offers these names, which stay in every release."""
 
 import html
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -16,9 +17,11 @@ from semlens.export.figures.graphs import graph_figure
 from semlens.metrics.graph_metric import GraphMetric
 from semlens.pairs import About, Dataset, Pair
 from semlens.parsers import DEFAULT_PARSER
-from semlens.studies import library, study
+from semlens.studies import study
 from semlens.studies.remarks import remarks
 from semlens.studies.requesting import Request, of_dataset, of_pairs, of_saved, of_sentences
+from semlens.studies.study_file import open_study_file, save_study
+from semlens.studies.workspace import Workspace
 
 _TEXTS = ("sentence_a", "sentence_b", "amr_a", "amr_b")
 
@@ -67,7 +70,7 @@ class Study:
 
     def save(self, path: str | Path) -> None:
         """Write a `.semlens` file, which the dashboard and `load_study` open with no models."""
-        library.write_file(Path(path), self._inner, ())
+        save_study(Path(path), self._inner)
 
     def __repr__(self) -> str:
         return f"<Study of {len(self._inner.frame):,} pairs: {', '.join(self._inner.metrics)}>"
@@ -174,7 +177,7 @@ def load_study(
     request = _request(metrics, settings, ENGLISH, DEFAULT_PARSER)
     if isinstance(source, str) and (source in DATASETS or not Path(source).suffix):
         return Study(of_dataset(source, request))
-    return Study(of_saved(library.open_file(Path(source)).study, request))
+    return Study(of_saved(open_study_file(Path(source)).study, request))
 
 
 def compare(
@@ -200,7 +203,7 @@ def _request(
     metrics: Sequence[str] | None, settings: Mapping[str, object] | None, language: str, parser: str
 ) -> Request:
     names = [metrics] if isinstance(metrics, str) else list(metrics or ())
-    return Request(names, settings or {}, language, parser)
+    return Request(names, settings or {}, language, parser, Workspace.local(warnings.warn).cache)
 
 
 def _frame_of(pairs: Iterable[tuple[str, str]]) -> pd.DataFrame:

@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
+from semlens.base import profile
+from semlens.studies.workspace import Workspace
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -12,6 +15,22 @@ def home(tmp_path, monkeypatch):
     """Each test gets an empty SEMLENS_HOME."""
     monkeypatch.setenv("SEMLENS_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def workspace(home):
+    return Workspace.local()
+
+
+@pytest.fixture
+def cache(workspace):
+    return workspace.cache
+
+
+@pytest.fixture
+def adopt(monkeypatch):
+    """`adopt(profile)` makes a profile the process's, until the test ends."""
+    return lambda chosen: monkeypatch.setattr(profile, "_current", chosen)
 
 
 def pytest_configure(config):

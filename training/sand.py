@@ -17,6 +17,7 @@ from semlens.base.languages import LANGUAGES
 from semlens.metrics.sand import regressors, training
 from semlens.metrics.sand.features import SEVEN
 from semlens.metrics.sand.metric import CHOICES_FILE, Sand
+from semlens.studies.workspace import Workspace
 
 FOLDS = 5
 REGRESSORS = ("ridge", "random_forest", "svr_standardised", "deep_forest")
@@ -57,7 +58,9 @@ def cross_validated(
 
 
 def choose(language: str) -> dict[str, object]:
-    table = training.feature_table(Sand(language, "extended").extractor, "train")
+    table = training.feature_table(
+        Sand(language, "extended").extractor, "train", Workspace.local().cache
+    )
     features: list[str] = []
     results, candidates = {}, []
     for label, added in ADDITIONS.items():

@@ -27,6 +27,7 @@ from components.pair.sand_evidence import sand_evidence
 from components.shell import progress_bars
 from components.shell.downloads import offer_files, show_table
 from components.state import address
+from components.state.session import workspace
 from semlens.amr.alignment import Alignment
 from semlens.amr.alignment.ledger import format_credit
 from semlens.analysis.aspects import aspect_scores
@@ -36,13 +37,13 @@ from semlens.errors import SemlensError
 from semlens.export.figures.graphs import FIGURE_FORMATS, graph_figure
 from semlens.metrics.base import Metric, Score
 from semlens.metrics.bertscore import BertScore, TokenMatches
-from semlens.metrics.cached import explain_pair, stored_explanation
 from semlens.metrics.graph_metric import GraphMetric, TripleMetric
 from semlens.metrics.lens.metric import Lensmatch
 from semlens.metrics.s2match import Graded, S2match
 from semlens.metrics.s2match_context import S2matchContext
 from semlens.metrics.sand.metric import Sand
 from semlens.metrics.sbert import CosineParts
+from semlens.metrics.scoring import explain_pair, stored_explanation
 from semlens.metrics.vector_metric import VectorMetric
 from semlens.pairs import Pair
 
@@ -194,7 +195,9 @@ def _graded_words(earned: list[Graded], threshold: float) -> None:
 
 
 def _vector_evidence(pair: Pair, metric: VectorMetric) -> None:
-    explanation = stored_explanation(pair, metric) or _explain_on_click(pair, metric)
+    explanation = stored_explanation(pair, metric, workspace().cache) or _explain_on_click(
+        pair, metric
+    )
     if isinstance(explanation, CosineParts):
         show(tag("p", diagnose_cosine(explanation)))
         if explanation.shares:
@@ -232,7 +235,7 @@ def _explain_on_click(pair: Pair, metric: VectorMetric) -> object:
         return None
     try:
         with progress_bars.progress_bar() as progress:
-            explanation = explain_pair(pair, metric, progress)
+            explanation = explain_pair(pair, metric, workspace().cache, progress)
     except SemlensError as error:
         notice("error", sentence(error))
         return None

@@ -9,6 +9,7 @@ from components.html.glossary import term
 from components.html.markup import Content, aside, join, notice, number, show, table, tag, tip
 from components.shell.downloads import show_table
 from components.state import address
+from components.state.session import workspace
 from semlens.metrics.base import Score
 from semlens.metrics.encoders import models
 from semlens.metrics.sand.features import MEANINGS
@@ -23,7 +24,7 @@ def sand_evidence(pair: Pair, metric: Sand, score: Score) -> None:
     if metric.configuration != "paper" or score.value is None:
         notice("info", "The waterfall is drawn for the paper's configuration, with seven features.")
         return
-    waterfall = metric.explain(pair, score)
+    waterfall = metric.explain(pair, score, workspace().cache)
     show(tag("p", _finding(waterfall, score.value)))
     show_table("Shapley values", _steps(waterfall, score.value))
     show(_shared_ngrams(*pair.sentences))

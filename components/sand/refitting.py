@@ -12,7 +12,7 @@ from components.results import charts, pair_lists, plots
 from components.shell import progress_bars, sidebar
 from components.shell.downloads import show_table
 from components.state import address
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.datasets.corpora.semrel import SPLITS, semrel
 from semlens.errors import SemlensError
 from semlens.metrics import METRICS
@@ -124,7 +124,7 @@ def _in_dataset(name: str) -> address.Params:
 
 
 def _splits_are_here(language: str) -> bool:
-    if hosting.is_public():
+    if profile.current().fixed_models:
         notice("info", "Refitting needs SemRel's train split, which a public server may not hold.")
         return False
     corpora = [semrel(language, split) for split in SPLITS[language]]

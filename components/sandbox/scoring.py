@@ -8,13 +8,14 @@ import streamlit as st
 from components.html.markup import notice, sentence
 from components.shell import progress_bars
 from components.state import address
-from semlens.base import hosting
+from components.state.session import workspace
+from semlens.base import profile
 from semlens.base.languages import LANGUAGES
 from semlens.errors import Busy, SemlensError
 from semlens.metrics import METRICS, small_metrics, usual_names
 from semlens.metrics.base import NOT_COMPUTED, Metric, Score
-from semlens.metrics.cached import score_pairs, stored_scores
 from semlens.metrics.encoders import models
+from semlens.metrics.scoring import score_pairs, stored_scores
 from semlens.pairs import Pair
 from semlens.parsers import DEFAULT_PARSER, PARSERS, Parser, get_parser
 from semlens.parsers.parsing import with_graphs
@@ -25,8 +26,8 @@ _FAILED = "models failed"
 
 
 def choose_language(default: str) -> str:
-    if len(hosting.languages()) == 1:
-        return hosting.languages()[0]
+    if len(profile.current().languages) == 1:
+        return profile.current().languages[0]
     return st.sidebar.segmented_control(
         "Language of the sentences",
         format_func=LANGUAGES.__getitem__,
@@ -36,7 +37,7 @@ def choose_language(default: str) -> str:
 
 
 def choose_parser() -> Parser:
-    if hosting.is_public() or hosting.is_light():
+    if profile.current().fixed_models or profile.current().small_models:
         return get_parser()
     name = address.read("parser") or DEFAULT_PARSER
 
@@ -69,10 +70,10 @@ def prepared(pair: Pair, parser: Parser, language: str, metrics: Mapping[str, Me
     with queueing.one_turn():
         try:
             with progress_bars.progress_bar() as progress:
-                pair = with_graphs([pair], parser, progress, language)[0]
+                pair = with_graphs([pair], parser, workspace().cache, progress, language)[0]
         except Busy as error:
             _refuse(error)
-        for metric in metrics.values() if hosting.is_public() else ():
+        for metric in metrics.values() if profile.current().queue_places else ():
             if not known_score(pair, metric):
                 new_score(pair, metric)
     return pair
@@ -80,7 +81,7 @@ def prepared(pair: Pair, parser: Parser, language: str, metrics: Mapping[str, Me
 
 def known_score(pair: Pair, metric: Metric) -> Score | None:
     """A score or the reason for none, if that takes no work."""
-    score = stored_scores([pair], metric.for_dataset([pair]))[0]
+    score = stored_scores([pair], metric.for_dataset([pair]), workspace().cache)[0]
     if score is not NOT_COMPUTED:
         return score
     if _awaits_consent(metric):
@@ -91,7 +92,7 @@ def known_score(pair: Pair, metric: Metric) -> Score | None:
 def new_score(pair: Pair, metric: Metric) -> Score:
     try:
         with progress_bars.progress_bar() as progress:
-            return score_pairs([pair], metric, progress)[0]
+            return score_pairs([pair], metric, workspace().cache, progress)[0]
     except Busy as error:
         _refuse(error)
     except SemlensError as error:
@@ -116,7 +117,7 @@ def offer_models(metrics: Mapping[str, Metric]) -> None:
             st.button(label, type="primary", on_click=_allow, args=(waiting,))
         if any(metric in failed for metric in metrics.values()):
             st.button("Try the missing metrics again", on_click=failed.clear)
-        if larger and not (hosting.is_public() or hosting.is_light()):
+        if larger and not (profile.current().fixed_models or profile.current().small_models):
             label = (
                 f"Use the paper-size models ({progress_bars.download_note(larger) or 'on disk'})"
             )
@@ -137,7 +138,7 @@ def _refuse(error: Busy) -> NoReturn:
 
 def _awaits_consent(metric: Metric) -> bool:
     """A link may name any model, so only the small ones are fetched without a click."""
-    if hosting.is_public():
+    if profile.current().fixed_models:
         return False
     free = {name for each in usual_names() for name in small_metrics()[each].model_names}
     free |= st.session_state.get(_ALLOWED, set())

@@ -10,7 +10,6 @@ from markupsafe import Markup
 from components.html.markup import show
 from components.shell.table_reading import read_sheet
 from semlens.export.tables.sheets import FORMATS, Sheet, render
-from semlens.runtime import visits
 
 _TABLE_FORMATS = ("csv", "markdown", "latex")
 Make = Callable[[], str | bytes]
@@ -43,7 +42,7 @@ def offer_files(title: str, files: Mapping[str, tuple[str, Make]], label: str = 
         for name, (ending, make) in files.items():
             st.download_button(
                 name,
-                visits.carried(make),
+                make,
                 f"{slug}.{ending}",
                 key=f"file-{slug}-{ending}",
                 on_click="ignore",
@@ -57,7 +56,7 @@ def file_buttons(stem: str, files: Sequence[tuple[str, str, Make]]) -> None:
         for label, ending, make in files:
             st.download_button(
                 label,
-                visits.carried(make),
+                make,
                 f"{_slug(stem)}.{ending}",
                 on_click="ignore",
                 icon=":material/download:",

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from components.html.markup import show, tag
+from components.html.markup import notice, sentence, show, tag
 from components.shell import public
 from components.shell.runs import follow_runs
 from components.state import address
 from components.state.catalogue import dataset_name
+from components.state.session import workspace
 
 _STATIC = Path(__file__).with_name("static")
 # The name of each page in a URL, by group and title.
@@ -40,7 +41,7 @@ SCRIPTS = {
 def start_page(title: str) -> None:
     st.set_page_config(f"{title} · semlens", _STATIC / "icon.svg", layout="wide")
     st.html(_inline("style", "page.css", "phone.css"))
-    public.open_doors()
+    public.start_server()
     address.pin_dataset(dataset_name())
     with st.sidebar.container(gap=None, key="navigation"):
         st.html(_inline("script", "page.js"), unsafe_allow_javascript=True)
@@ -55,6 +56,8 @@ def start_page(title: str) -> None:
         )
     with st.container():
         follow_runs()
+        if problem := workspace().cache.problem:
+            notice("caution", sentence(problem))
 
 
 def _link(title: str, page: str, is_current: bool) -> object:

@@ -8,7 +8,7 @@ import streamlit as st
 from components.html import metric_styles
 from components.html.markup import notice, sentence, show
 from components.state import address
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.errors import SemlensError
 from semlens.metrics import metric_named
 from semlens.metrics.added import ADDED
@@ -21,7 +21,7 @@ def choose_metrics(defaults: Mapping[str, Metric], usual: Sequence[str]) -> dict
     added = [
         name
         for name in address.read_all("metrics")
-        if name.startswith(ADDED) and name != ADDED and not hosting.is_public()
+        if name.startswith(ADDED) and name != ADDED and not profile.current().fixed_models
     ]
     defaults = {**defaults, **{name: metric_named(name) for name in added if name not in defaults}}
     names = list(defaults)
@@ -43,7 +43,7 @@ def offer_settings(metrics: Mapping[str, Metric], defaults: Mapping[str, Metric]
         if changed:
             cleared = dict.fromkeys(changed)
             st.button("Back to the defaults", on_click=address.write, args=(cleared,))
-        if not hosting.is_public():
+        if not profile.current().fixed_models:
             st.text_input(
                 "Add a model",
                 placeholder="sentence-transformers/all-MiniLM-L6-v2",

@@ -7,12 +7,13 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 from components.html.markup import as_text, notice, sentence, tag
-from semlens.base import hosting
+from components.state.session import workspace
+from semlens.base import profile
 from semlens.base.progress import Progress
 from semlens.errors import SemlensError
 from semlens.metrics.base import Metric
-from semlens.metrics.cached import score_pairs
 from semlens.metrics.encoders import models
+from semlens.metrics.scoring import score_pairs
 from semlens.pairs import Pair
 
 
@@ -41,7 +42,7 @@ def progress_text(task: str, done: int, total: int) -> str:
 
 def download_note(metrics: Iterable[Metric]) -> str:
     """What scoring would download first, or nothing."""
-    if hosting.is_public():
+    if profile.current().fixed_models:
         return ""
     absent = {name for metric in metrics for name in metric.model_names if not models.on_disk(name)}
     if absent - models.MEGABYTES.keys():
@@ -54,7 +55,7 @@ def compute(pairs: Sequence[Pair], metric: Metric) -> bool:
     try:
         with progress_bar() as progress:
             progress(f"Scoring with {metric.title}", 0, 0)
-            score_pairs(pairs, metric, progress)
+            score_pairs(pairs, metric, workspace().cache, progress)
     except SemlensError as error:
         notice("error", tag("b", f"{metric.title} was not computed. "), sentence(error))
         return False

@@ -4,13 +4,11 @@ import logging
 import threading
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from components.html.markup import notice
-from semlens.base import hosting, limits
+from semlens.base import limits
 from semlens.errors import SemlensError
-from semlens.runtime import visits
-from semlens.server import serving
+from semlens.server import hosting, start_up
 
 KEPT_FOR_THE_VISIT = (
     "What you type, upload and note here stays in this browser tab's visit. It is not written to "
@@ -19,22 +17,13 @@ KEPT_FOR_THE_VISIT = (
 )
 
 
-def _visit() -> visits.Visit | None:
-    if get_script_run_ctx(suppress_warning=True) is None:
-        return None
-    return st.session_state.setdefault("visit", visits.Visit())
-
-
-visits.find_with(_visit)
-
-
-def open_doors() -> None:
-    """Called by every page, since any can be the first."""
-    if not hosting.is_public():
+def start_server() -> None:
+    """Adopt the host's profile, and get ready for strangers. Any page can be the first."""
+    if not hosting.adopt_profile().private_visits:
         return
     st.set_option("client.showErrorDetails", "none")
     try:
-        _start_up()
+        _get_ready()
     except SemlensError as error:
         logging.getLogger(__name__).error("semlens could not start: %s", error)
         notice("error", "This server could not get its data ready. Its host's log says why.")
@@ -46,11 +35,11 @@ def upload_megabytes() -> int:
 
 
 @st.cache_resource(show_spinner="Starting up")
-def _start_up() -> None:
+def _get_ready() -> None:
     from starlette.formparsers import MultiPartParser
 
     MultiPartParser.spool_max_size = 0  # no limit: by default an upload over 1 MB passes the disk
-    if not serving.READY.is_set():  # as it is under `semlens serve`
-        serving.fetch_corpora()
+    if not start_up.READY.is_set():  # as it is under `semlens serve`
+        start_up.fetch_corpora()
         # Stored scores show meanwhile.
-        threading.Thread(target=serving.load_models, daemon=True).start()
+        threading.Thread(target=start_up.load_models, daemon=True).start()

@@ -1,27 +1,23 @@
 """Runs over a whole dataset: offering one, and following it from any page."""
 
 from collections.abc import Iterable
-from functools import partial
 
 import streamlit as st
 
 from components.html.markup import as_text, notice, sentence
 from components.shell.progress_bars import download_note, progress_text
-from semlens.base import hosting, limits
+from components.state.session import workspace
+from semlens.base import profile
 from semlens.metrics.base import Metric
 from semlens.pairs import Dataset
-from semlens.runtime import background
-from semlens.studies.completing import complete
 from semlens.studies.study import Study
 
 _WATCHED = "runs watched"
 
 
 def start_run(dataset: Dataset, metrics: Iterable[Metric]) -> None:
-    job = background.start(
-        dataset.about.name, dataset.about.title, partial(complete, dataset, list(metrics))
-    )
-    job.wait(0.3)  # a quick run then needs no progress bar
+    run = workspace().start_run(dataset, metrics)
+    run.wait(0.3)  # a quick run then needs no progress bar
 
 
 def offer_compute(study: Study) -> None:
@@ -29,27 +25,27 @@ def offer_compute(study: Study) -> None:
     waiting = [metric for name, metric in study.metrics.items() if study.waiting(name)]
     if not waiting:
         return
-    titles, job = (
+    titles, run = (
         ", ".join(metric.title for metric in waiting),
-        background.latest(study.dataset.about.name),
+        workspace().runs.latest(study.dataset.about.name),
     )
-    if job and job.running:
+    if run and run.running:
         notice("info", f"A run on these pairs is under way. Still without scores: {titles}.")
         return
-    if job and job.error:
-        notice("error", sentence(job.error))
+    if run and run.error:
+        notice("error", sentence(run.error))
     count, cost = max(study.waiting(metric.name) for metric in waiting), download_note(waiting)
-    if hosting.is_public() and count > limits.PUBLIC_PAIRS:
+    if (most := profile.current().limits.pairs) and count > most:
         notice(
             "info",
             f"With these settings there are no stored scores for {titles}, and this server "
-            f"computes no more than {limits.PUBLIC_PAIRS} pairs at a time.",
+            f"computes no more than {most} pairs at a time.",
         )
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         stopped = (
             "The run was cancelled, and can go on where it stopped. "
-            if job and job.cancelled
+            if run and run.cancelled
             else ""
         )
         notice(
@@ -65,22 +61,22 @@ def offer_compute(study: Study) -> None:
 
 def follow_runs() -> None:
     """Progress, time left and Cancel, for as long as any run goes on."""
-    st.session_state[_WATCHED] = set(background.running())
+    st.session_state[_WATCHED] = set(workspace().runs.running())
     if st.session_state[_WATCHED]:
         _progress()
 
 
 @st.fragment(run_every=1)
 def _progress() -> None:
-    running = background.running()
+    running = workspace().runs.running()
     if st.session_state[_WATCHED] - running.keys():
         st.rerun()  # the whole page, which has new scores to show
-    for key, job in running.items():
+    for key, run in running.items():
         with st.container(horizontal=True, vertical_alignment="bottom", border=True):
-            doing = "Stopping…" if job.cancelled else progress_text(job.task, job.done, job.total)
-            text = f"{job.title} · {doing}{_time_left(job.seconds_left)}"
-            st.progress(min(1, job.done / job.total) if job.total else 0, as_text(text))
-            st.button("Cancel", key=f"cancel-{key}", on_click=job.cancel, disabled=job.cancelled)
+            doing = "Stopping…" if run.cancelled else progress_text(run.task, run.done, run.total)
+            text = f"{run.title} · {doing}{_time_left(run.seconds_left)}"
+            st.progress(min(1, run.done / run.total) if run.total else 0, as_text(text))
+            st.button("Cancel", key=f"cancel-{key}", on_click=run.cancel, disabled=run.cancelled)
 
 
 def _time_left(seconds: float | None) -> str:

@@ -12,10 +12,10 @@ from components.html.markup import aside, notice, sentence, tag
 from components.shell import filters, progress_bars, runs
 from components.shell.metric_choice import choose_metrics, offer_settings
 from components.state import address, catalogue
-from components.state.view import LOADED, View, study_of, with_corrections
-from semlens import notebook
-from semlens.base import hosting
-from semlens.datasets import DATASETS
+from components.state.session import workspace
+from components.state.view import View, study_of, with_corrections
+from semlens.base import profile
+from semlens.datasets import DATASETS, open_dataset
 from semlens.errors import SemlensError, StorageError
 from semlens.metrics import METRICS
 from semlens.metrics.base import Metric
@@ -23,8 +23,7 @@ from semlens.notebook import Note
 from semlens.pairs import Dataset
 from semlens.reports import paper
 from semlens.reports.report import provenance
-from semlens.server.serving import served_datasets
-from semlens.studies import library
+from semlens.server.start_up import served_datasets
 
 
 def choose_view() -> View | None:
@@ -43,12 +42,8 @@ def choose_view() -> View | None:
             rescore_corrections(dataset, published, metrics)
         else:
             dataset = published
-        try:
-            study = study_of(dataset, metrics)
-        except StorageError as error:
-            notice("error", sentence(error))
-            st.stop()
-        whole = View(study, study.frame.index, notes, published)
+        study = study_of(dataset, metrics)
+        whole = View(study, study.frame.index, notes, published, workspace().cache)
         view = replace(whole, rows=filters.filter_rows(whole))
     offer_settings(metrics, defaults)
     return view
@@ -68,7 +63,7 @@ def paper_view(names: Iterable[str]) -> View | None:
     if not (dataset := load_or_explain(paper.DATASET)):
         return None
     study = study_of(dataset, {name: METRICS[name] for name in names})
-    return View(study, study.frame.index, {}, dataset)
+    return View(study, study.frame.index, {}, dataset, workspace().cache)
 
 
 def stop_if_empty(view: View) -> None:
@@ -102,12 +97,12 @@ def describe(view: View) -> None:
 
 def choose_dataset() -> None:
     labels = {name: f"{each.about.title} ({name})" for name, each in served_datasets().items()}
-    for name, about in library.listing().items():
+    for name, about in workspace().library.listing().items():
         labels[name] = f"{about.title} (yours, {name[-6:]})"
     binding = address.bind("dataset", catalogue.dataset_name(), catalogue.opening)
     st.sidebar.selectbox("Dataset", list(labels), format_func=labels.__getitem__, **binding)
     if address.read("dataset") not in ("", *labels):
-        where = "in this visit" if hosting.is_public() else "on this computer"
+        where = "in this visit" if profile.current().private_visits else "on this computer"
         notice("caution", f"There is no dataset or study “{address.read('dataset')}” {where}.")
 
 
@@ -116,7 +111,7 @@ def load_or_explain(name: str) -> Dataset | None:
     if name not in DATASETS:
         try:
             with st.spinner("Opening the study"):
-                return library.load(name).dataset
+                return workspace().library.load(name).dataset
         except SemlensError as error:
             notice("error", str(error))
             return None
@@ -124,14 +119,12 @@ def load_or_explain(name: str) -> Dataset | None:
         notice("info", f"This server does not offer the pairs of {DATASETS[name].about.title}.")
         return None
     failures = st.session_state.setdefault("failed downloads", {})
-    if name not in LOADED and name not in failures:
+    if name not in failures:
         try:
             with progress_bars.progress_bar() as progress:
-                LOADED.setdefault(name, DATASETS[name].load(progress))
+                return open_dataset(name, progress)
         except SemlensError as error:
             failures[name] = sentence(error)
-    if name in LOADED:
-        return LOADED[name]
     notice(
         "caution",
         tag("b", f"The pairs of {DATASETS[name].about.title} are not on this computer yet. "),
@@ -180,7 +173,7 @@ def _switch_to_corrected() -> bool:
 
 def _notes(dataset: Dataset) -> dict[str, Note]:
     try:
-        return {note.pair: note for note in notebook.read_notes(dataset.about.name)}
+        return {note.pair: note for note in workspace().notebook.notes(dataset.about.name)}
     except StorageError as error:
         notice("error", sentence(error))
         return {}

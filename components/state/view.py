@@ -1,38 +1,29 @@
 """The study that a page shows, and what is worked out from it once and shared by all visitors."""
 
-import threading
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from components.state import catalogue
+from components.state.session import workspace
 from semlens import notebook
 from semlens.analysis import tagging
 from semlens.analysis.disagreement import z_scores
 from semlens.analysis.parser_scores import evaluate_parser
 from semlens.analysis.summary import Summary
-from semlens.base import hosting
 from semlens.metrics.base import Metric
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset
 from semlens.reports.report import build_report, shipped_report
-from semlens.runtime import background, storage, visits
-from semlens.studies.scoring import open_study
+from semlens.runtime.cache import Cache
+from semlens.runtime.memo import once
 from semlens.studies.study import Study
 
 T = TypeVar("T")
-_STUDIES_KEPT, _DERIVED_KEPT = 8, 32
-_Studies = dict[tuple[Dataset, Hashable], tuple[int | None, Study]]
-_STUDIES: _Studies = {}
-LOADED: dict[str, Dataset] = {}  # the built-in datasets
-_DERIVED: WeakKeyDictionary[Dataset | Study, dict[Hashable, Any]] = WeakKeyDictionary()
-_KEEPING = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +34,7 @@ class View:
     rows: pd.Index
     notes: Mapping[str, Note]
     published: Dataset
+    cache: Cache
 
     @property
     def about(self) -> About:
@@ -65,7 +57,7 @@ class View:
     @cached_property
     def z(self) -> pd.DataFrame:
         """On the whole dataset, so that a filter changes no pair's z-score."""
-        return _once(self.study, "z", lambda: z_scores(self.study.frame[[*self.scored, "gold"]]))
+        return once(self.study, "z", lambda: z_scores(self.study.frame[[*self.scored, "gold"]]))
 
     @property
     def rated(self) -> bool:
@@ -79,14 +71,14 @@ class View:
     def members(self) -> pd.DataFrame:
         dataset = self.study.dataset
         with st.spinner("Tagging the pairs"):
-            tags = _once(dataset, "phenomena", lambda: tagging.phenomena(dataset.pairs))
-            return _once(
+            tags = once(dataset, "phenomena", lambda: tagging.phenomena(dataset.pairs, self.cache))
+            return once(
                 dataset, self._tags_key, lambda: tagging.memberships(dataset, tags, self.notes)
             )
 
     @property
     def slice_names(self) -> list[str]:
-        return _once(
+        return once(
             self.published,
             ("names", self._tags_key),
             lambda: tagging.slice_names(self.published, self.notes),
@@ -104,7 +96,10 @@ class View:
 
     def slices_of(self, id_: str) -> list[str]:
         pair = self.study.pair(id_)
-        return [*tagging.phenomena([pair])[id_], *tagging.given_slices(pair, self.notes.get(id_))]
+        return [
+            *tagging.phenomena([pair], self.cache)[id_],
+            *tagging.given_slices(pair, self.notes.get(id_)),
+        ]
 
     @property
     def report(self) -> Summary:
@@ -123,7 +118,7 @@ class View:
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
         """Something that depends on just this study and these rows."""
-        return _once(self.study, (key, self._rows_key), work)
+        return once(self.study, (key, self._rows_key), work)
 
     @cached_property
     def _rows_key(self) -> bytes:
@@ -137,26 +132,8 @@ class View:
 
 
 def study_of(dataset: Dataset, metrics: Mapping[str, Metric]) -> Study:
-    """A finished study never changes. An unfinished one is read again once the cache has."""
-    key = tuple((name, metric.signature) for name, metric in metrics.items())
-    # While a run writes to the cache, it would be read again at every click.
-    revision = None if dataset.about.name in background.running() else storage.revision()
-    read_at, study = (_own_studies() | _STUDIES).get((dataset, key), (0, None))
-    if study is None or (read_at != revision and any(map(study.waiting, study.metrics))):
-        study = open_study(dataset, metrics.values(), catalogue.saved_study(dataset.about.name))
-        _keep(_studies(dataset, study), (dataset, key), (revision, study), _STUDIES_KEPT)
-    return study
-
-
-def _own_studies() -> _Studies:
-    visit = visits.current()
-    return visit.part("opened studies", dict) if visit else {}
-
-
-def _studies(dataset: Dataset, study: Study) -> _Studies:
-    """Visitors share only what is complete and holds nothing of theirs."""
-    shared = dataset in LOADED.values() and not any(map(study.waiting, study.metrics))
-    return _STUDIES if shared or not hosting.is_public() else _own_studies()
+    """A dataset with the scores that this visitor's workspace knows."""
+    return workspace().study_of(dataset, metrics)
 
 
 def with_corrections(dataset: Dataset, notes: Mapping[str, Note]) -> Dataset:
@@ -164,23 +141,7 @@ def with_corrections(dataset: Dataset, notes: Mapping[str, Note]) -> Dataset:
     graphs = (Note(n.dataset, n.pair, amr_a=n.amr_a, amr_b=n.amr_b) for n in notes.values())
     corrections = tuple(note for note in graphs if not note.is_empty)
     return (
-        _once(dataset, corrections, lambda: notebook.corrected(dataset, corrections))
+        once(dataset, corrections, lambda: notebook.corrected(dataset, corrections))
         if corrections
         else dataset
     )
-
-
-def _once(owner: Dataset | Study, key: Hashable, work: Callable[[], T]) -> T:
-    """Kept for as long as its owner is."""
-    kept = _DERIVED.setdefault(owner, {})
-    if (found := kept.get(key)) is None:
-        found = work()
-        _keep(kept, key, found, _DERIVED_KEPT)
-    return found
-
-
-def _keep(kept: dict[Any, Any], key: Hashable, value: object, most: int) -> None:
-    with _KEEPING:
-        kept[key] = value
-        for oldest in list(kept)[:-most]:
-            del kept[oldest]

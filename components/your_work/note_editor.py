@@ -8,9 +8,10 @@ from markupsafe import Markup
 from components.html.glossary import GLOSSARY
 from components.html.markup import join, notice, sentence, tag
 from components.pair.faults import show_fault
+from components.state.session import workspace
 from components.state.view import View
 from semlens.errors import InputError, SemlensError, StorageError
-from semlens.notebook import Note, NoteConflict, read_note, save_note
+from semlens.notebook import Note, NoteConflict
 from semlens.pairs import Pair
 
 _OUTCOME = "outcome of saving"
@@ -22,7 +23,7 @@ def note_editor(view: View, id_: str) -> None:
     key = f"note-{view.about.name}-{id_}"
     if f"{key}-text" not in st.session_state:
         try:
-            st.session_state[f"{key}-opened"] = read_note(view.about.name, id_)
+            st.session_state[f"{key}-opened"] = workspace().notebook.note(view.about.name, id_)
         except StorageError:  # the top of the page says why
             return
     note = st.session_state[f"{key}-opened"]
@@ -82,7 +83,7 @@ def _save(key: str, published: Pair) -> None:
         amr_b=_correction(state[f"{key}-b"], published.amr_b),
     )
     try:
-        state[f"{key}-opened"] = state[_OUTCOME] = save_note(typed)
+        state[f"{key}-opened"] = state[_OUTCOME] = workspace().notebook.save(typed)
     except SemlensError as error:
         state[_OUTCOME] = error
         if isinstance(error, NoteConflict):

@@ -1,14 +1,16 @@
 """Taking the notebook away as one file, and bringing one in."""
 
+from functools import partial
+
 import streamlit as st
 
 from components.html.markup import notice, sentence, show, table, tag
 from components.shell.public import upload_megabytes
+from components.state.session import workspace
 from components.your_work.note_editor import summary
 from semlens import notebook
 from semlens.errors import SemlensError
 from semlens.notebook import Note, OnConflict
-from semlens.runtime import visits
 
 _CHOICES: dict[OnConflict, str] = {
     "keep": "Keep mine",
@@ -22,7 +24,7 @@ _CONFLICTS_SHOWN = 50
 def offer_export(count: int) -> None:
     st.download_button(
         f"Export all {count:,} notes" if count > 1 else "Export the notebook",
-        visits.carried(notebook.export_notes),
+        partial(notebook.export_notes, workspace().notebook),
         "semlens-notes.json",
         "application/json",
         on_click="ignore",
@@ -45,7 +47,7 @@ def offer_import() -> None:
         return
     try:
         notes = notebook.read_export(upload.getvalue(), upload.name)
-        added, unchanged, conflicts = notebook.preview_import(notes)
+        added, unchanged, conflicts = notebook.preview_import(workspace().notebook, notes)
     except SemlensError as error:
         notice("error", str(error))
         return
@@ -73,7 +75,7 @@ def offer_import() -> None:
 
 def _import(notes: list[Note], choice: OnConflict) -> None:
     try:
-        result = notebook.import_notes(notes, choice)
+        result = notebook.import_notes(workspace().notebook, notes, choice)
     except SemlensError as error:
         st.session_state[_DONE] = "error", f"{sentence(error)} Nothing was imported."
         return

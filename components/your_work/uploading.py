@@ -12,7 +12,8 @@ from components.shell.downloads import show_table
 from components.shell.frame import SCRIPTS
 from components.shell.public import upload_megabytes
 from components.state import address, catalogue
-from semlens.base import hosting
+from components.state.session import workspace
+from semlens.base import profile
 from semlens.base.languages import LANGUAGES
 from semlens.datasets.tables import Table
 from semlens.datasets.user_files import (
@@ -28,9 +29,8 @@ from semlens.datasets.user_files import (
 )
 from semlens.errors import SemlensError
 from semlens.metrics import metrics_for, usual_names
-from semlens.studies import library
-from semlens.studies.completing import awaiting_graphs, column_metrics
-from semlens.studies.scoring import open_study
+from semlens.metrics.given import column_metrics
+from semlens.studies.running import awaiting_graphs, open_study
 from semlens.studies.study_file import SUFFIX
 
 _ROLES = {
@@ -72,7 +72,7 @@ def upload_form() -> None:
             notice("error", f"These are {len(uploads)} files. Give one, or two that go together.")
         elif len(uploads) == 1 and uploads[0].name.lower().endswith(SUFFIX):
             if st.button("Open this study", type="primary"):
-                _turn_to(library.add_file(uploads[0].content, uploads[0].name))
+                _turn_to(workspace().add_study_file(uploads[0].content, uploads[0].name))
         else:
             _preview(*_table(uploads, key))
     except SemlensError as error:
@@ -141,7 +141,7 @@ def _preview(read: Table, key: str) -> None:
         )
         language = st.segmented_control(
             "Language",
-            hosting.languages(),
+            profile.current().languages,
             default="eng",
             format_func=LANGUAGES.__getitem__,
             required=True,
@@ -234,12 +234,14 @@ def _offer_study(source: UserFile, title: str, key: str) -> None:
         )
         columns = column_metrics(source.columns, source.table.source)
         with st.spinner("Saving the study"):
-            name = library.add(
+            name = workspace().add_study(
                 open_study(
-                    dataset if source.has_graphs else awaiting_graphs(dataset), [*metrics, *columns]
+                    dataset if source.has_graphs else awaiting_graphs(dataset),
+                    [*metrics, *columns],
+                    workspace().cache,
                 )
             )
-            runs.start_run(library.load(name).dataset, metrics)
+            runs.start_run(workspace().library.load(name).dataset, metrics)
         _turn_to(name)
 
 

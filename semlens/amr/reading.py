@@ -206,7 +206,7 @@ def _check_node(tokens: list[str], at: int, concepts: dict[str, str], depth: int
         raise _Fault(f"the node {_shown(variable)} has no concept; write it as (d / dog)", at + 1)
     if variable in concepts:
         raise _Fault(f"variable {_shown(variable)} is defined twice", at + 1)
-    if len(concepts) >= limits.PUBLIC_NODES and len(concepts) >= limits.graph_nodes():
+    if len(concepts) >= limits.graph_nodes():
         raise _Fault(f"the graph has more than {limits.graph_nodes()} nodes, the limit", at)
     if depth >= limits.GRAPH_DEPTH:
         raise _Fault(f"the graph is more than {limits.GRAPH_DEPTH} levels deep, the limit", at)

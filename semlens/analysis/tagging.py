@@ -5,21 +5,22 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from semlens.analysis.phenomena import PHENOMENA, tag_pair
-from semlens.metrics.cached import score_pairs
+from semlens.metrics.scoring import score_pairs
 from semlens.metrics.smatch import Smatch
 from semlens.notebook import Note
 from semlens.pairs import Dataset, Pair
+from semlens.runtime.cache import NO_CACHE, Cache
 
 SOURCE, LABEL, MINE = "source: ", "label: ", "my tag: "
 PARSER_ERROR = "flagged as parser error"
 
 
-def phenomena(pairs: Iterable[Pair]) -> dict[str, tuple[str, ...]]:
+def phenomena(pairs: Iterable[Pair], cache: Cache = NO_CACHE) -> dict[str, tuple[str, ...]]:
     """Each pair's tags, by id. They rest on the default Smatch, whichever metrics are shown."""
     pairs, smatch = list(pairs), Smatch()
     return {
         pair.id: tag_pair(pair, None if score.value is None else smatch.explain(pair, score))
-        for pair, score in zip(pairs, score_pairs(pairs, smatch), strict=True)
+        for pair, score in zip(pairs, score_pairs(pairs, smatch, cache), strict=True)
     }
 
 

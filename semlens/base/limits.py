@@ -1,35 +1,36 @@
 """The largest inputs that semlens accepts."""
 
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.errors import InputError
 
-SENTENCE_CHARACTERS = 5_000
+_LOCAL = profile.Limits()
+SENTENCE_CHARACTERS = _LOCAL.sentence_characters
 EXPLAINED_WORDS = 120
-GRAPH_NODES = 500
+GRAPH_NODES = _LOCAL.graph_nodes
 GRAPH_EDGES = 2_000
 GRAPH_DEPTH = 100
-FILE_BYTES = 200 * 1024 * 1024
-PUBLIC_CHARACTERS, PUBLIC_NODES, PUBLIC_BYTES, PUBLIC_PAIRS = 500, 100, 2 * 1024 * 1024, 500
-_PUBLIC_UNPACKED = 10 * PUBLIC_BYTES
+FILE_BYTES = _LOCAL.file_bytes
 
 
 def graph_nodes() -> int:
-    return PUBLIC_NODES if hosting.is_public() else GRAPH_NODES
+    """The most nodes that a graph may have."""
+    return profile.current().limits.graph_nodes
 
 
 def file_bytes() -> int:
-    return PUBLIC_BYTES if hosting.is_public() else FILE_BYTES
+    """The size of the largest file."""
+    return profile.current().limits.file_bytes
 
 
 def unpacked_bytes(local: int) -> int:
-    """The most that a compressed upload may hold."""
-    return _PUBLIC_UNPACKED if hosting.is_public() else local
+    """The most that a compressed file may hold, given the limit of its format."""
+    return profile.current().limits.unpacked_bytes or local
 
 
 def check_pairs(count: int, source: str) -> None:
-    """Refuse an upload of more pairs than a public server takes."""
-    if hosting.is_public() and count > PUBLIC_PAIRS:
-        cause = f"it has {count:,} pairs; the limit on this server is {PUBLIC_PAIRS}"
+    """Refuse a file of more pairs than this server takes."""
+    if (most := profile.current().limits.pairs) and count > most:
+        cause = f"it has {count:,} pairs; the limit on this server is {most}"
         raise InputError(cause, source=source)
 
 
@@ -39,7 +40,7 @@ def check_sentence(sentence: str | None, label: str = "the sentence") -> str:
         raise InputError(f"{label} is missing")
     if not sentence.strip():
         raise InputError(f"{label} is empty")
-    most = PUBLIC_CHARACTERS if hosting.is_public() else SENTENCE_CHARACTERS
+    most = profile.current().limits.sentence_characters
     if len(sentence) > most:
         raise InputError(f"{label} has {len(sentence):,} characters; the limit is {most:,}")
     return sentence

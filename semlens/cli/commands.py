@@ -1,13 +1,11 @@
 """The commands. Each imports its work when it runs, so that --help is quick."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from semlens.base import hosting
 from semlens.cli import options as o
 from semlens.cli.terminal import progress_bar, say
 from semlens.runtime import batching
@@ -50,9 +48,7 @@ def serve(
     """Serve the dashboard."""
     from semlens.cli.server import run_server
 
-    chosen = {hosting.PUBLIC: "1" * public, hosting.LIGHT: "1" * light, hosting.DATASETS: datasets}
-    os.environ.update({name: value for name, value in chosen.items() if value})
-    run_server(host, port, base_path)
+    run_server(host, port, base_path, public, light, datasets)
 
 
 @app.command()
@@ -247,14 +243,16 @@ def precompute(
 ) -> None:
     """Write the scores that the dashboard opens with. Valid stored ones are reused."""
     from semlens.base.lookup import look_up
+    from semlens.cli.studies import workspace
     from semlens.datasets import DATASETS
     from semlens.reports.precompute import precompute
-    from semlens.runtime.storage import precomputed_folder
+    from semlens.runtime import shipped
 
-    folder = out or precomputed_folder()
+    cache = workspace().cache
+    folder = out or shipped.folder()
     for corpus in [look_up("dataset", name, DATASETS) for name in datasets or DATASETS]:
         with progress_bar() as progress:
-            precompute(corpus.load(progress), folder, progress)
+            precompute(corpus.load(progress, cache), folder, cache, progress)
         say(f"wrote {folder / corpus.about.name}")
 
 

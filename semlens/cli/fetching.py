@@ -11,7 +11,7 @@ from semlens.datasets.corpora import propbank
 from semlens.metrics import METRICS, small_metrics, usual_names
 from semlens.metrics.base import Metric
 from semlens.parsers import PARSERS
-from semlens.server.serving import try_out
+from semlens.server.start_up import try_out
 
 
 def fetch_all(names: Sequence[str]) -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from semlens.base.text_files import read_text
+from semlens.cli.studies import workspace
 from semlens.cli.terminal import progress_bar, say
 from semlens.errors import InputError, ParseFailure
 from semlens.parsers import get_parser
@@ -19,7 +20,7 @@ def print_parses(path: Path, parser_name: str) -> None:
         raise InputError("it holds no sentences", source=str(path))
     with progress_bar() as progress:
         parser.fetch(progress)
-        parses = parse_sentences(sentences.values(), parser, progress)
+        parses = parse_sentences(sentences.values(), parser, workspace().cache, progress)
     for number, sentence in sentences.items():
         parse = parses[sentence]
         failed = isinstance(parse, ParseFailure)

@@ -14,11 +14,12 @@ from semlens.reports.sand_report import sand_headline, sand_report, stored_repor
 
 def refitted(language: str, settings: Sequence[str]) -> Summary:
     """Without SemRel's ratings, the stored report if it will do."""
-    (metric,) = request("sand", settings, language).choose({"sand": Sand(language)}, ())
+    asked = request("sand", settings, language)
+    (metric,) = asked.choose({"sand": Sand(language)}, ())
     assert isinstance(metric, Sand)
     try:
         with progress_bar() as progress:
-            return sand_report(metric, progress)
+            return sand_report(metric, asked.cache, progress)
     except DownloadError as error:
         if metric != Sand(language):
             raise

@@ -24,15 +24,16 @@ from semlens.datasets.user_files import (
 from semlens.datasets.user_files.layout import ROLES
 from semlens.errors import DownloadError, InputError
 from semlens.metrics import usual_metrics
+from semlens.metrics.given import column_metrics
 from semlens.pairs import About
 from semlens.parsers import DEFAULT_PARSER
 from semlens.reports.report import build_report
-from semlens.runtime import storage
-from semlens.studies import library, requesting
-from semlens.studies.completing import column_metrics
+from semlens.runtime import shipped
+from semlens.studies import requesting
 from semlens.studies.requesting import Request
 from semlens.studies.study import Study
-from semlens.studies.study_file import SUFFIX
+from semlens.studies.study_file import SUFFIX, open_study_file, save_study
+from semlens.studies.workspace import Workspace
 
 _PARALLEL: tuple[Literal["amr", "text"], ...] = ("amr", "text")
 _LAYOUT_FLAGS = {
@@ -40,6 +41,11 @@ _LAYOUT_FLAGS = {
     "metric_column": "metrics",
     "slice_column": "slices",
 }
+
+
+def workspace() -> Workspace:
+    """The local workspace, whose cache warns on stderr."""
+    return Workspace.local(lambda problem: say(f"warning: {problem}"))
 
 
 def read_input(file: Path | None, flags: Mapping[str, Any]) -> UserFile:
@@ -75,7 +81,11 @@ def request(
                 f"--set takes METRIC.KEY=VALUE, as in smatch.top=concept, not '{setting}'"
             )
     return Request(
-        [name.strip() for name in metrics.split(",") if name.strip()], changes, language, parser
+        [name.strip() for name in metrics.split(",") if name.strip()],
+        changes,
+        language,
+        parser,
+        workspace().cache,
     )
 
 
@@ -101,10 +111,10 @@ def summarised(
     name: str | None, flags: Mapping[str, Any], asked: Request
 ) -> tuple[Summary, About, Study | None]:
     """The report on a dataset, study or file. With no network, a stored one if it will do."""
-    path = Path(name or "")
+    path, library = Path(name or ""), workspace().library
     try:
-        if name and (library.is_saved(name) or path.suffix == SUFFIX):
-            saved = library.load(name) if library.is_saved(name) else library.open_file(path).study
+        if name and (name in library or path.suffix == SUFFIX):
+            saved = library.load(name) if name in library else open_study_file(path).study
             with progress_bar() as progress:
                 study = requesting.of_saved(saved, asked, progress)
         elif name and (name in DATASETS or not (path.exists() or path.suffix)):
@@ -113,13 +123,13 @@ def summarised(
         else:
             study = of_file(read_input(path if name else None, flags), asked)
     except DownloadError as error:
-        manifest = storage.manifest(name) if name in DATASETS else None
+        manifest = shipped.manifest(name) if name in DATASETS else None
         about = DATASETS[str(name)].about if manifest else None
         if not (manifest and about) or asked.for_corpus(about) != usual_metrics(about):
             raise
         say(f"warning: {error}. These are the stored figures.")
         return manifest["summary"], about, None
-    return build_report(study), study.dataset.about, study
+    return build_report(study, cache=asked.cache), study.dataset.about, study
 
 
 def check_destinations(*paths: Path | None) -> None:
@@ -147,7 +157,7 @@ def finish(study: Study, save: Path | None = None) -> None:
     if about.parsed_here:
         say(f"The graphs are {about.graphs_by}.")
     if save:
-        library.write_file(save, study, ())
+        save_study(save, study)
     for name, scores in study.scores.items():
         if problems := [score.problem for score in scores if score.value is None]:
             count = f"{len(problems):,} of {len(scores):,} pairs"

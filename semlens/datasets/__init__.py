@@ -22,6 +22,19 @@ DATASETS: dict[str, Corpus] = {
 }
 
 
+_OPENED: dict[str, Dataset] = {}
+
+
 def load_dataset(name: str, progress: Progress = silent) -> Dataset:
     """A built-in dataset, downloaded on first use."""
     return look_up("dataset", name, DATASETS).load(progress)
+
+
+def open_dataset(name: str, progress: Progress = silent) -> Dataset:
+    """A built-in dataset as one object for the whole process, so that results on it are shared."""
+    return _OPENED.get(name) or _OPENED.setdefault(name, load_dataset(name, progress))
+
+
+def is_built_in(dataset: Dataset) -> bool:
+    """Whether a dataset is one that `open_dataset` gave, with nothing of a user's in it."""
+    return _OPENED.get(dataset.about.name) is dataset

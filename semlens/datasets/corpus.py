@@ -8,6 +8,7 @@ from semlens.datasets.sources import CorpusFile
 from semlens.pairs import About, Dataset, Pair
 from semlens.parsers import get_parser
 from semlens.parsers.parsing import with_graphs
+from semlens.runtime.cache import NO_CACHE, Cache
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class Corpus:
         """Whether it opens without a network."""
         return all(file.on_disk() for file in self.files)
 
-    def load(self, progress: Progress = silent) -> Dataset:
-        """Its pairs, downloaded on first use."""
+    def load(self, progress: Progress = silent, cache: Cache = NO_CACHE) -> Dataset:
+        """Its pairs, downloaded on first use. `cache` keeps any parses that we don't ship."""
         task, texts = f"Fetching {self.about.name}", []
         for done, file in enumerate(self.files):
             if not file.on_disk():
@@ -35,7 +36,7 @@ class Corpus:
                 texts.append(file.read())
         pairs = list(self.read(*texts))
         if self.parsed:
-            pairs = with_graphs(pairs, get_parser(), progress, self.about.language)
+            pairs = with_graphs(pairs, get_parser(), cache, progress, self.about.language)
         return Dataset(self.about, tuple(pairs))
 
 

@@ -1,6 +1,6 @@
 """The registry of metrics."""
 
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.base.languages import ENGLISH
 from semlens.base.lookup import look_up
 from semlens.metrics.added import ADDED, AddedModel
@@ -46,7 +46,7 @@ def described(name: str) -> Metric:
 
 def metrics_for(language: str = ENGLISH) -> dict[str, Metric]:
     """Every metric, with its defaults for a language. The light profile has no room for SAND."""
-    if hosting.is_light():
+    if profile.current().small_models:
         return {name: each for name, each in small_metrics(language).items() if name != Sand.name}
     return {name: metric.for_language(language) for name, metric in METRICS.items()}
 
@@ -64,7 +64,7 @@ def small_metrics(language: str = ENGLISH) -> dict[str, Metric]:
 
 def ready_metrics(language: str = ENGLISH) -> dict[str, Metric]:
     """Every metric for a typed pair: its default if that is on disk, and otherwise the small."""
-    if hosting.is_public():
+    if profile.current().fixed_models:
         return metrics_for(language)
     small = small_metrics(language)
     return {

@@ -3,18 +3,23 @@
 import dataclasses
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.base.lookup import look_up
 from semlens.base.progress import Progress
 from semlens.errors import InputError
 from semlens.metrics.encoders import models
 from semlens.pairs import Needs, Pair, Quality
+from semlens.runtime import batching
+from semlens.runtime.cache import Cache
 
 MEASURES = ("f1", "precision", "recall")
+# Between two saves, so that a stopped run loses little: this many pairs, or fewer long ones.
+_BATCH_PAIRS = 128
+_PAIR_CHARACTERS = 1_000
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -26,6 +31,14 @@ class Score(NamedTuple):
     caution: str = ""
     evidence: Mapping[str, Any] = {}
 
+    @classmethod
+    def from_data(cls, data: Any) -> "Score":
+        """A score as JSON gave it back. Data of another shape raises TypeError."""
+        score = cls._make(data)
+        if not all(map(isinstance, score, (float | int | None, str, str, dict))):
+            raise TypeError("a score is a number, two texts and its evidence")
+        return score
+
     @property
     def trained_on(self) -> bool:
         """Whether the metric learned from this pair, whose score then proves nothing."""
@@ -33,6 +46,8 @@ class Score(NamedTuple):
 
 
 NOT_COMPUTED = Score(None, "not computed yet")
+# Hears of each finished batch. None stands for a pair with an obstacle.
+Receive = Callable[[Sequence[Pair], Sequence[Score | None]], None]
 
 
 class Setting(NamedTuple):
@@ -65,6 +80,7 @@ class Metric(ABC):
     summary: ClassVar[str]
     measures: ClassVar[Quality] = "similarity"
     trained: ClassVar[bool] = False  # on ratings, by us
+    is_computed: ClassVar[bool] = True  # by semlens, and so worth storing
     # Settings that only pick or rescale a number in the evidence, and so share stored scores.
     reporting: ClassVar[tuple[str, ...]] = ()
 
@@ -82,6 +98,26 @@ class Metric(ABC):
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
         """Score pairs that are known to have what this metric needs."""
 
+    def measure_in_batches(
+        self, pairs: Sequence[Pair], receive: Receive, cache: Cache, progress: Progress
+    ) -> None:
+        """Measure many pairs, wherever batches are set to run."""
+
+        def size(pair: Pair) -> int:
+            sides = (pair.amr_a, pair.amr_b) if self.family == "graph" else pair.sentences
+            return max(sum(len(side or "") for side in sides), _PAIR_CHARACTERS)
+
+        batches = batching.shuffled(batching.batched(pairs, size, _BATCH_PAIRS * _PAIR_CHARACTERS))
+        batching.run(
+            self._measure_usable, batches, lambda n, got: receive(batches[n], got), waiting=progress
+        )
+
+    def _measure_usable(self, pairs: Sequence[Pair]) -> list[Score | None]:
+        usable = {number: pair for number, pair in enumerate(pairs) if not self.obstacle(pair)}
+        measured = self.measure_all(list(usable.values())) if usable else []
+        scores = dict(zip(usable, measured, strict=True))
+        return [scores.get(number) for number in range(len(pairs))]
+
     @property
     def model_names(self) -> tuple[str, ...]:
         """The pretrained models that scoring new text loads."""
@@ -91,8 +127,8 @@ class Metric(ABC):
         """This metric with the models that suit a language."""
         return self
 
-    def prepare(self, pairs: Sequence[Pair], progress: Progress) -> None:
-        """Whatever comes before measuring these pairs and is slow enough to report on."""
+    def prepare(self, progress: Progress) -> None:
+        """Fetch the models, which is slow enough to report on."""
         for model in self.model_names:
             models.fetch_weights(model, progress)
             progress(f"Loading {models.short_name(model)}", 0, 0)
@@ -139,7 +175,7 @@ class Metric(ABC):
         return {
             key: offer
             for key, offer in cls.settings().items()
-            if not (hosting.is_public() and (offer.open or offer.loads))
+            if not (profile.current().fixed_models and (offer.open or offer.loads))
         }
 
     def configured(self, changes: Mapping[str, object]) -> Self:

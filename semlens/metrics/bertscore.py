@@ -24,7 +24,7 @@ from semlens.metrics.encoders import models
 from semlens.metrics.encoders.encoding import EncodingMetric
 from semlens.metrics.encoders.padding import like_lengths
 from semlens.pairs import Pair
-from semlens.runtime import batching, storage
+from semlens.runtime import batching, shipped
 
 # As bert-score recommends. Asking it would import torch.
 _LAYERS = {models.ROBERTA_LARGE: 17, models.ROBERTA_BASE: 10, models.MULTILINGUAL_BERT: 9}
@@ -109,7 +109,7 @@ class BertScore(EncodingMetric):
 
     @cached_property
     def signature(self) -> str:
-        digest = storage.digest(repr(self.references), 8)
+        digest = shipped.digest(repr(self.references), 8)
         return sign(
             self.name,
             model=models.identity(self.model),

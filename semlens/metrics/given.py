@@ -15,6 +15,7 @@ class Given(Metric):
 
     family = "given"
     needs = "sentences"
+    is_computed = False
     summary = "Scores that came with the data. semlens did not compute them."
 
     key: str = COLUMN
@@ -42,6 +43,11 @@ class Given(Metric):
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
         absent = Score(None, "no score was given for this pair")
         return [self.scores.get(pair.id, absent) for pair in pairs]
+
+
+def column_metrics(columns: Mapping[str, Mapping[str, float | None]], source: str) -> list[Given]:
+    """The numeric columns of a user's file, each by pair id."""
+    return [column_metric(heading, values, source) for heading, values in columns.items()]
 
 
 def column_metric(heading: str, values: Mapping[str, float | None], source: str) -> Given:

@@ -6,7 +6,7 @@ from typing import Any
 from semlens.base import limits
 from semlens.errors import InputError
 from semlens.notebook.notes import Note, checked
-from semlens.notebook.store import read_notes
+from semlens.notebook.store import Notebook
 
 _KIND = "semlens-notebook"
 VERSION = 1
@@ -22,9 +22,9 @@ _FIELDS: dict[str, tuple[tuple[type, ...], str]] = {
 }
 
 
-def export_notes() -> bytes:
+def export_notes(notebook: Notebook) -> bytes:
     """Every note, as indented JSON in UTF-8."""
-    notes = [{name: getattr(note, name) for name in _FIELDS} for note in read_notes()]
+    notes = [{name: getattr(note, name) for name in _FIELDS} for note in notebook.notes()]
     document = {"format": _KIND, "version": VERSION, "notes": notes}
     return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
 

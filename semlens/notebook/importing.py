@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from semlens.base.lookup import look_up
 from semlens.errors import InputError
 from semlens.notebook.notes import Note, checked
-from semlens.notebook.store import Notebook, reading, writing
+from semlens.notebook.store import Notebook, Transaction
 
 OnConflict = Literal["keep", "replace", "merge"]
 _PARAGRAPH_BREAK = "\n\n"
@@ -22,21 +22,23 @@ class ImportResult(NamedTuple):
     conflicts: list[tuple[Note, Note]]
 
 
-def preview_import(notes: Iterable[Note]) -> ImportResult:
+def preview_import(notebook: Notebook, notes: Iterable[Note]) -> ImportResult:
     """What `import_notes` would meet. Nothing is written."""
     incoming = _all_checked(notes)
-    with reading() as notebook:
-        return _sorted_out(incoming, notebook)
+    with notebook.reading() as stored:
+        return _sorted_out(incoming, stored)
 
 
-def import_notes(notes: Iterable[Note], on_conflict: OnConflict = "keep") -> ImportResult:
+def import_notes(
+    notebook: Notebook, notes: Iterable[Note], on_conflict: OnConflict = "keep"
+) -> ImportResult:
     """Import all the notes or none. `on_conflict` says what becomes of a different stored note."""
     resolve = look_up("way to settle a conflict", on_conflict, _RESOLUTIONS)
     incoming = _all_checked(notes)
-    with writing() as notebook:
-        result = _sorted_out(incoming, notebook)
+    with notebook.writing() as stored:
+        result = _sorted_out(incoming, stored)
         for note in (*result.added, *(resolve(*both) for both in result.conflicts)):
-            notebook.put(note)
+            stored.put(note)
     return result
 
 
@@ -51,10 +53,10 @@ def _all_checked(notes: Iterable[Note]) -> list[Note]:
     return [note for note in found.values() if not note.is_empty]
 
 
-def _sorted_out(incoming: list[Note], notebook: Notebook) -> ImportResult:
+def _sorted_out(incoming: list[Note], stored: Transaction) -> ImportResult:
     result = ImportResult([], [], [])
     for theirs in incoming:
-        mine = notebook.note(theirs.dataset, theirs.pair)
+        mine = stored.note(theirs.dataset, theirs.pair)
         if mine.is_empty:
             result.added.append(theirs)
         elif mine.says_the_same_as(theirs):

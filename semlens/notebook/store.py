@@ -1,4 +1,4 @@
-"""The notebook's SQLite file or, on a public server, the visit's database in memory.
+"""The notebook's SQLite file or a database in memory.
 
 Each change is one transaction. A deleted note leaves an empty row with its revision, so that a
 tab which still shows the note can't bring it back, or overwrite its successor, unawares.
@@ -6,15 +6,15 @@ tab which still shows the note can't bring it back, or overwrite its successor, 
 
 import json
 import sqlite3
+import threading
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from semlens.base import limits, paths
 from semlens.errors import SemlensError, StorageError
 from semlens.notebook.notes import Note, checked
-from semlens.runtime import visits
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"SLNB")
@@ -45,7 +45,7 @@ class NoteConflict(SemlensError):
         self.theirs = theirs
 
 
-class Notebook:
+class Transaction:
     """The stored notes, as one transaction sees them. Without a database there are none."""
 
     def __init__(self, database: sqlite3.Connection | None) -> None:
@@ -88,106 +88,112 @@ class Notebook:
         ]
 
 
-def read_notes(dataset: str | None = None) -> list[Note]:
-    """The notes on one dataset, or on all."""
-    with reading() as notebook:
-        return notebook.notes(dataset)
+class Notebook(ABC):
+    """One user's notes."""
+
+    @abstractmethod
+    def reading(self) -> AbstractContextManager[Transaction]:
+        """One consistent view of the notes. It creates nothing."""
+
+    @abstractmethod
+    def writing(self) -> AbstractContextManager[Transaction]:
+        """The notes with no other writer. All that is put is stored, or none of it."""
+
+    def notes(self, dataset: str | None = None) -> list[Note]:
+        """The notes on one dataset, or on all."""
+        with self.reading() as stored:
+            return stored.notes(dataset)
+
+    def note(self, dataset: str, pair: str) -> Note:
+        """The note on a pair, or an empty one. Either has the revision that `save` expects."""
+        with self.reading() as stored:
+            return stored.note(dataset, pair)
+
+    def save(self, note: Note) -> Note:
+        """Store a note unless the stored one changed since it was read. An empty note deletes."""
+        note = checked(note)
+        with self.writing() as stored:
+            theirs = stored.note(note.dataset, note.pair)
+            if theirs.revision != note.revision:
+                raise NoteConflict(theirs)
+            return stored.put(note)
 
 
-def read_note(dataset: str, pair: str) -> Note:
-    """The note on a pair, or an empty one. Either has the revision that `save_note` expects."""
-    with reading() as notebook:
-        return notebook.note(dataset, pair)
+class FileNotebook(Notebook):
+    """Notes in an SQLite file, which several processes may share."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path.absolute()
+
+    @contextmanager
+    def reading(self) -> Iterator[Transaction]:
+        with _plain_errors(self._path):
+            if not self._path.exists():
+                yield Transaction(None)
+                return
+            # Not read-only: after a crash, the next reader has to roll the journal back.
+            with _transaction(self._path, "BEGIN") as database:
+                yield Transaction(None if _is_blank(database, self._path) else database)
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        with _plain_errors(self._path):
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            with _transaction(self._path, "BEGIN IMMEDIATE") as database:
+                if _is_blank(database, self._path):
+                    database.execute(_SCHEMA)
+                    database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+                    database.execute(f"PRAGMA user_version = {FORMAT}")
+                # Writing into a damaged file could cost notes that can still be recovered.
+                if _value(database, "PRAGMA quick_check(1)") != "ok":
+                    raise sqlite3.DatabaseError("it fails SQLite's own check")
+                yield Transaction(database)
 
 
-def save_note(note: Note) -> Note:
-    """Store a note unless the stored one has changed since it was read. An empty note deletes."""
-    note = checked(note)
-    with writing() as notebook:
-        stored = notebook.note(note.dataset, note.pair)
-        if stored.revision != note.revision:
-            raise NoteConflict(stored)
-        return notebook.put(note)
+class MemoryNotebook(Notebook):
+    """Notes that never reach the disk, up to a size."""
+
+    def __init__(self, most_bytes: int) -> None:
+        self._lock = threading.RLock()
+        self._database = sqlite3.connect(":memory:", check_same_thread=False)
+        self._database.execute("PRAGMA temp_store = MEMORY")
+        self._database.execute(f"PRAGMA max_page_count = {most_bytes // _PAGE_BYTES}")
+        self._database.execute(_SCHEMA)
+
+    def reading(self) -> AbstractContextManager[Transaction]:
+        return self.writing()
+
+    @contextmanager
+    def writing(self) -> Iterator[Transaction]:
+        try:
+            with self._lock, self._database:
+                yield Transaction(self._database)
+        except sqlite3.OperationalError as error:
+            raise StorageError(
+                "the notebook of this visit is full, so nothing was changed. Export it, and "
+                "delete some notes."
+            ) from error
 
 
 @contextmanager
-def reading() -> Iterator[Notebook]:
-    """One consistent view of the notebook. It creates nothing."""
-    if visit := visits.current():
-        with _in_memory(visit) as notebook:
-            yield notebook
-        return
-    with _plain_errors():
-        if not _path().exists():
-            yield Notebook(None)
-            return
-        # Not read-only: after a crash, the next reader has to roll the journal back.
-        with _transaction("rw", "BEGIN") as database:
-            yield Notebook(None if _is_blank(database) else database)
-
-
-@contextmanager
-def writing() -> Iterator[Notebook]:
-    """The notebook with no other writer. All that is put is stored, or none of it."""
-    if visit := visits.current():
-        with _in_memory(visit) as notebook:
-            yield notebook
-        return
-    with _plain_errors():
-        _path().parent.mkdir(parents=True, exist_ok=True)
-        with _transaction("rwc", "BEGIN IMMEDIATE") as database:
-            if _is_blank(database):
-                database.execute(_SCHEMA)
-                database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                database.execute(f"PRAGMA user_version = {FORMAT}")
-            # Writing into a damaged file could cost notes that can still be recovered.
-            if _value(database, "PRAGMA quick_check(1)") != "ok":
-                raise _damaged()
-            yield Notebook(database)
-
-
-@contextmanager
-def _in_memory(visit: visits.Visit) -> Iterator[Notebook]:
-    def create() -> sqlite3.Connection:
-        database = sqlite3.connect(":memory:", check_same_thread=False)
-        database.execute("PRAGMA temp_store = MEMORY")
-        database.execute(f"PRAGMA max_page_count = {2 * limits.PUBLIC_BYTES // _PAGE_BYTES}")
-        database.execute(_SCHEMA)
-        return database
-
-    try:
-        with visit.lock, visit.part("notebook", create) as database:
-            yield Notebook(database)
-    except sqlite3.OperationalError as error:
-        raise StorageError(
-            "the notebook of this visit is full, so nothing was changed. Export it, and delete "
-            "some notes."
-        ) from error
-
-
-def _path() -> Path:
-    return paths.home().absolute() / "notebook.sqlite"
-
-
-@contextmanager
-def _transaction(mode: str, begin: str) -> Iterator[sqlite3.Connection]:
-    address = f"{_path().as_uri()}?mode={mode}"
-    database = sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
+def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
+    # By its path: SQLite refuses the URI of a Windows share, which names a host.
+    database = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
     with closing(database), database:
         database.execute(begin)
         yield database
 
 
-def _is_blank(database: sqlite3.Connection) -> bool:
+def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
     """Whether nothing was ever stored. A file that is not ours to use is refused."""
     if _value(database, "PRAGMA application_id") != _APPLICATION_ID:
         if not _value(database, "SELECT count(*) FROM sqlite_master"):
             return True
-        raise StorageError(f"{_path()} is not a semlens notebook. Move it away to start one.")
+        raise StorageError(f"{path} is not a semlens notebook. Move it away to start one.")
     version = _value(database, "PRAGMA user_version")
     if version != FORMAT:
         raise StorageError(
-            f"the notebook {_path()} has format {version}, and this semlens reads format {FORMAT}. "
+            f"the notebook {path} has format {version}, and this semlens reads format {FORMAT}. "
             "It was left as it is: upgrade semlens to open it."
         )
     return False
@@ -201,24 +207,20 @@ def _tags(stored: str) -> tuple[str, ...]:
     try:
         return tuple(map(str, json.loads(stored)))
     except (ValueError, TypeError) as error:
-        raise _damaged() from error
-
-
-def _damaged() -> StorageError:
-    return StorageError(
-        f"the notebook {_path()} is damaged, and was left as it is. "
-        "Restore a copy of it, or move it away and import an export."
-    )
+        raise sqlite3.DatabaseError("a note's tags are no list") from error
 
 
 @contextmanager
-def _plain_errors() -> Iterator[None]:
+def _plain_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
         raise StorageError(
-            f"could not use the notebook {_path()}: {error}. Nothing was changed. "
+            f"could not use the notebook {path}: {error}. Nothing was changed. "
             "SEMLENS_HOME sets its folder."
         ) from error
     except sqlite3.DatabaseError as error:
-        raise _damaged() from error
+        raise StorageError(
+            f"the notebook {path} is damaged, and was left as it is. "
+            "Restore a copy of it, or move it away and import an export."
+        ) from error

@@ -12,13 +12,14 @@ from semlens.base.progress import Progress, silent
 from semlens.errors import InputError, ModelError, ParseFailure
 from semlens.pairs import Pair
 from semlens.parsers import Parser
-from semlens.runtime import batching, storage
+from semlens.runtime import batching, shipped
+from semlens.runtime.cache import NO_CACHE, Cache
 
 _BATCH_CHARACTERS = 3_000  # between two saves, so that a stopped run loses little
 
 
 def parse_sentences(
-    sentences: Iterable[str], parser: Parser, progress: Progress = silent
+    sentences: Iterable[str], parser: Parser, cache: Cache = NO_CACHE, progress: Progress = silent
 ) -> dict[str, str | ParseFailure]:
     """PENMAN text, or the failure, for each distinct sentence."""
     keys, refused = {}, {}
@@ -27,14 +28,14 @@ def parse_sentences(
             keys[text] = sentence_key(limits.check_sentence(text))
         except InputError as error:
             refused[text] = ParseFailure(str(error))
-    found = storage.recall(parser.signature, keys.values())
+    found = cache.recall(parser.signature, keys.values(), stored_parse)
     waiting = sorted((text for text, key in keys.items() if key not in found), key=len)
     batches = batching.shuffled(batching.batched(waiting, len, _BATCH_CHARACTERS))
     known = len(found)
 
     def keep(number: int, parses: list[dict[str, str]]) -> None:
         fresh = dict(zip(map(keys.__getitem__, batches[number]), parses, strict=True))
-        storage.remember(parser.signature, fresh)
+        cache.remember(parser.signature, fresh)
         found.update(fresh)
         progress("Parsing", len(found) - known, len(waiting))
 
@@ -48,7 +49,11 @@ def parse_sentences(
 
 
 def with_graphs(
-    pairs: Sequence[Pair], parser: Parser, progress: Progress = silent, language: str = ENGLISH
+    pairs: Sequence[Pair],
+    parser: Parser,
+    cache: Cache = NO_CACHE,
+    progress: Progress = silent,
+    language: str = ENGLISH,
 ) -> list[Pair]:
     """The pairs, with a parse, or the reason for none, wherever a sentence has no graph."""
     if language != ENGLISH:
@@ -56,7 +61,7 @@ def with_graphs(
         return [dataclasses.replace(p, graph_problem=problem) if _unparsed(p) else p for p in pairs]
     bare = [text for pair in pairs for _, text in _unparsed(pair) if text]
     try:
-        parses = parse_sentences(bare, parser, progress)
+        parses = parse_sentences(bare, parser, cache, progress)
     except ModelError as error:
         parses = dict.fromkeys(bare, ParseFailure(str(error)))
     completed = []
@@ -79,7 +84,13 @@ def with_graphs(
 
 def sentence_key(sentence: str) -> str:
     """The key under which a sentence's parse is stored."""
-    return storage.digest(sentence, 24)
+    return shipped.digest(sentence, 24)
+
+
+def stored_parse(data: Any) -> dict[str, str]:
+    """A parse as it is stored: its `amr`, or else its `failure`."""
+    key = "amr" if "amr" in data else "failure"
+    return {key: str(data[key])}
 
 
 def _parsed(parser: Parser, sentences: Sequence[str]) -> list[dict[str, str]]:

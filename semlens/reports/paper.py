@@ -6,7 +6,8 @@ from semlens.analysis.statistics.correlation import METHODS, correlate
 from semlens.analysis.summary import Summary, plain_data
 from semlens.metrics import get_metric
 from semlens.metrics.base import Metric
-from semlens.studies.scoring import open_study
+from semlens.runtime.cache import NO_CACHE, Cache
+from semlens.studies.running import open_study
 from semlens.studies.study import Study
 
 DATASET = "sts16"
@@ -47,7 +48,7 @@ PRINTED = {name: each.figures for name, each in _PUBLISHED.items()}
 REASONS = {name: each.why for name, each in _PUBLISHED.items()}
 
 
-def beside_the_paper(study: Study) -> Summary:
+def beside_the_paper(study: Study, cache: Cache = NO_CACHE) -> Summary:
     """A row for each of the paper's metrics in a whole sts16 study, and for its nearer setting."""
     rows = []
     for name, metric in study.metrics.items():
@@ -59,7 +60,7 @@ def beside_the_paper(study: Study) -> Summary:
         rows.append(row | {"why": why if row["differs"] else ""})
         if nearer and nearer[1] != metric:
             label, variant = nearer
-            if row := _row(open_study(study.dataset, [variant]), name):
+            if row := _row(open_study(study.dataset, [variant], cache), name):
                 rows.append(row | {"title": f"{metric.title}, {label}", "why": ""})
     mean = study.frame["gold"].mean()
     note = f"The paper prints {_MEAN_RATING}. Its pairs average {mean:.2f}, or {mean / 5:.2f}."

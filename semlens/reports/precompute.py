@@ -4,6 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
+from semlens.analysis.summary import Summary
 from semlens.base.languages import ENGLISH
 from semlens.base.progress import Progress, silent
 from semlens.datasets import DATASETS
@@ -18,17 +19,18 @@ from semlens.metrics import (
     usual_names,
 )
 from semlens.metrics.base import Metric
-from semlens.metrics.cached import explain_pair, explanation_signature, score_pairs
 from semlens.metrics.sand.metric import MODEL_KEY, Sand
+from semlens.metrics.scoring import explain_pair, explanation_signature, score_pairs
 from semlens.metrics.vector_metric import VectorMetric
 from semlens.pairs import About, Dataset
 from semlens.parsers import get_parser
-from semlens.parsers.parsing import sentence_key
+from semlens.parsers.parsing import sentence_key, stored_parse
 from semlens.reports import paper
 from semlens.reports.report import build_report
 from semlens.reports.sand_report import sand_report
-from semlens.runtime import storage
-from semlens.studies.scoring import open_study
+from semlens.runtime import shipped
+from semlens.runtime.cache import Cache
+from semlens.studies.running import open_study
 
 Tables = dict[str, list[tuple[str, str, Any]]]  # by signature: pair id, key and result
 
@@ -50,34 +52,38 @@ def shipped_metrics(about: About) -> list[Metric]:
     return list(dict.fromkeys(metrics))
 
 
-def precompute(dataset: Dataset, folder: Path, progress: Progress = silent) -> None:
+def precompute(dataset: Dataset, folder: Path, cache: Cache, progress: Progress = silent) -> None:
     """Write a dataset's folder beneath `folder`. What is stored and still valid is reused."""
-    about, tables = dataset.about, _scores(dataset, progress)
-    reports = {"summary": build_report(open_study(dataset, usual_metrics(about)))}
+    about, tables = dataset.about, _scores(dataset, cache, progress)
+    reports = {"summary": _report(dataset, usual_metrics(about), cache)}
     if about.language == ENGLISH:
-        reports["light summary"] = build_report(open_study(dataset, _light_metrics()))
+        reports["light summary"] = _report(dataset, _light_metrics(), cache)
     if about.model_written:  # an explanation holds the words, so only our own may ship
-        tables |= _explanations(dataset, progress)
+        tables |= _explanations(dataset, cache, progress)
     if DATASETS[about.name].parsed:
-        tables |= _parses(dataset)
+        tables |= _parses(dataset, cache)
     if about.rated_for == "relatedness":
-        tables |= _sand(about.language, progress)
-        reports["sand"] = sand_report(Sand(about.language), progress)
-    storage.ship(
+        tables |= _sand(about.language, cache, progress)
+        reports["sand"] = sand_report(Sand(about.language), cache, progress)
+    shipped.ship(
         folder / about.name, {name: rows for name, rows in tables.items() if rows}, reports
     )
+
+
+def _report(dataset: Dataset, metrics: list[Metric], cache: Cache) -> Summary:
+    return build_report(open_study(dataset, metrics, cache), cache=cache)
 
 
 def _light_metrics() -> list[Metric]:
     return [small_metrics()[name] for name in usual_names()]
 
 
-def _scores(dataset: Dataset, progress: Progress) -> Tables:
+def _scores(dataset: Dataset, cache: Cache, progress: Progress) -> Tables:
     return {
         metric.signature: [
             (pair.id, pair.fingerprint(metric.needs), score)
             for pair, score in zip(
-                dataset.pairs, score_pairs(dataset.pairs, metric, progress), strict=True
+                dataset.pairs, score_pairs(dataset.pairs, metric, cache, progress), strict=True
             )
             if not metric.obstacle(pair)
         ]
@@ -85,34 +91,38 @@ def _scores(dataset: Dataset, progress: Progress) -> Tables:
     }
 
 
-def _explanations(dataset: Dataset, progress: Progress) -> Tables:
+def _explanations(dataset: Dataset, cache: Cache, progress: Progress) -> Tables:
     tables: Tables = {}
     for metric in METRICS.values():
         if isinstance(metric, VectorMetric):
             rows = tables[explanation_signature(metric)] = []
             for pair in dataset.pairs:
-                explanation = dataclasses.asdict(explain_pair(pair, metric))
+                explanation = dataclasses.asdict(explain_pair(pair, metric, cache))
                 rows.append((pair.id, pair.fingerprint(metric.needs), explanation))
                 progress(f"Explaining {metric.title}", len(rows), len(dataset.pairs))
     return tables
 
 
-def _parses(dataset: Dataset) -> Tables:
+def _parses(dataset: Dataset, cache: Cache) -> Tables:
     signature = get_parser().signature
     ids = {sentence_key(text): pair.id for pair in dataset.pairs for text in pair.sentences}
-    found = storage.recall(signature, ids)
+    found = cache.recall(signature, ids, stored_parse)
     return {signature: [(id_, key, found[key]) for key, id_ in ids.items() if key in found]}
 
 
-def _sand(language: str, progress: Progress) -> Tables:
+def _sand(language: str, cache: Cache, progress: Progress) -> Tables:
     """The features of every split, and the fitted models."""
-    pairs = [pair for split in SPLITS[language] for pair in semrel(language, split).load().pairs]
+    pairs = [
+        pair
+        for split in SPLITS[language]
+        for pair in semrel(language, split).load(cache=cache).pairs
+    ]
     tables: Tables = {}
     for metric in Sand(language), Sand(language, "extended"):
-        features = metric.extractor.model_features(pairs, progress)
+        features = metric.extractor.model_features(pairs, cache, progress)
         tables[metric.extractor.signature] = [
             (pair.id, pair.fingerprint("sentences"), found)
             for pair, found in zip(pairs, features, strict=True)
         ]
-        tables[metric.model_signature] = [("train", MODEL_KEY, metric.fitted(progress))]
+        tables[metric.model_signature] = [("train", MODEL_KEY, metric.fitted(cache, progress))]
     return tables

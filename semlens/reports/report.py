@@ -10,23 +10,24 @@ from semlens.metrics import described
 from semlens.metrics.base import Metric
 from semlens.pairs import About
 from semlens.reports import paper
-from semlens.runtime import storage
+from semlens.runtime import shipped
+from semlens.runtime.cache import NO_CACHE, Cache
 from semlens.studies.study import Study
 
 _DISPUTED = 30  # as many as the paper reads
 
 
-def build_report(study: Study, rows: pd.Index | None = None) -> Summary:
+def build_report(study: Study, rows: pd.Index | None = None, cache: Cache = NO_CACHE) -> Summary:
     """The summary, with the paper's figures where it covers just the paper's pairs."""
     report = summarise(study, rows)
     if report["dataset"] == paper.DATASET and report["n"] == len(study.dataset.pairs):
-        report["paper"] = paper.beside_the_paper(study)
+        report["paper"] = paper.beside_the_paper(study, cache)
     return report
 
 
 def shipped_report(dataset: str, metrics: Iterable[Metric]) -> Summary | None:
     """The stored report on all of a dataset's pairs, if there is one for just these metrics."""
-    manifest, wanted = storage.manifest(dataset) or {}, [metric.signature for metric in metrics]
+    manifest, wanted = shipped.manifest(dataset) or {}, [metric.signature for metric in metrics]
     for report in filter(None, map(manifest.get, ("summary", "light summary"))):
         if [each["signature"] for each in report["metrics"].values()] == wanted:
             return report

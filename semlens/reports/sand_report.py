@@ -17,7 +17,8 @@ from semlens.metrics.sand import regressors, training
 from semlens.metrics.sand.features import GROUPS, SEVEN
 from semlens.metrics.sand.metric import Sand, extended_choice
 from semlens.metrics.sand.regressors import PAPER_REGRESSORS
-from semlens.runtime import storage
+from semlens.runtime import shipped
+from semlens.runtime.cache import NO_CACHE, Cache
 
 ALL = "all"
 RATING_BINS = 20
@@ -42,10 +43,14 @@ _TABLE_3 = {"eng": (0.8133, 0.7945, 0.8197, 0.8117), "esp": (0.6881, 0.6997, 0.6
 _SUBMITTED = {"eng": 0.83, "esp": 0.73}  # on the test splits
 
 
-def feature_tables(metric: Sand, progress: Progress = silent) -> dict[str, pd.DataFrame]:
+def feature_tables(
+    metric: Sand, cache: Cache = NO_CACHE, progress: Progress = silent
+) -> dict[str, pd.DataFrame]:
     """Every labelled split of the metric's language."""
     splits = SPLITS[metric.language]
-    return {split: training.feature_table(metric.extractor, split, progress) for split in splits}
+    return {
+        split: training.feature_table(metric.extractor, split, cache, progress) for split in splits
+    }
 
 
 def refit(
@@ -70,10 +75,10 @@ def figures(predicted: pd.Series, table: pd.DataFrame) -> Summary:
     }
 
 
-def sand_report(metric: Sand, progress: Progress = silent) -> Summary:
+def sand_report(metric: Sand, cache: Cache = NO_CACHE, progress: Progress = silent) -> Summary:
     """Refit everything from the features."""
     metric, language = replace(metric, configuration="paper"), metric.language
-    tables = feature_tables(metric, progress)
+    tables = feature_tables(metric, cache, progress)
     held_out = SPLITS[language][1:]
     fits = [(group, regressor) for group in (*GROUPS, ALL) for regressor in PAPER_REGRESSORS]
     predictions = {}
@@ -107,7 +112,7 @@ def sand_report(metric: Sand, progress: Progress = silent) -> Summary:
             "table_3": _by_regressor(_TABLE_3[language]),
             "test": _SUBMITTED[language],
         },
-        "extended": _extended(metric, predictions[ALL, metric.regressor], progress),
+        "extended": _extended(metric, predictions[ALL, metric.regressor], cache, progress),
         "train_ratings": np.histogram(ratings, RATING_BINS, (0, 1))[0].tolist(),
     }
     return plain_data(report)
@@ -115,7 +120,7 @@ def sand_report(metric: Sand, progress: Progress = silent) -> Summary:
 
 def stored_report(language: str) -> Summary:
     """The report that `semlens precompute` wrote."""
-    return (storage.manifest(f"semrel-{language}") or {})["sand"]
+    return (shipped.manifest(f"semrel-{language}") or {})["sand"]
 
 
 def sand_headline(report: Summary) -> str:
@@ -130,9 +135,11 @@ def sand_headline(report: Summary) -> str:
     )
 
 
-def _extended(paper: Sand, baseline: dict[str, pd.Series], progress: Progress) -> Summary:
+def _extended(
+    paper: Sand, baseline: dict[str, pd.Series], cache: Cache, progress: Progress
+) -> Summary:
     metric = replace(paper, configuration="extended")
-    tables = feature_tables(metric, progress)
+    tables = feature_tables(metric, cache, progress)
     splits = {}
     for split, predicted in refit(
         tables, metric.features, metric.regressor, metric.language

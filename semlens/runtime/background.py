@@ -4,27 +4,22 @@ import threading
 import time
 from collections.abc import Callable
 
-from semlens.base import hosting
 from semlens.base.progress import Progress
 from semlens.errors import SemlensError
-from semlens.runtime import visits
-
-_JOBS: dict[str, "Job"] = {}
-_STARTING = threading.Lock()
 
 
 class _Cancelled(BaseException):
     """No Exception, so that no library on the way mistakes it for a fault of its own."""
 
 
-class Job:
-    """`error` says why a job that is over did not finish, unless it was cancelled."""
+class Run:
+    """Work in a thread of its own. `error` says why it did not finish, unless it was cancelled."""
 
     def __init__(self, title: str, work: Callable[[Progress], None]) -> None:
         self.title, self.task, self.done, self.total = title, "Starting", 0, 0
         self.error, self.cancelled = "", False
         self._since = time.monotonic(), 0
-        self._thread = threading.Thread(target=self._run, args=(visits.carried(work),), daemon=True)
+        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
 
     @property
@@ -60,29 +55,29 @@ class Job:
             pass
         except SemlensError as error:
             self.error = str(error)
-        except Exception as error:
-            self.error = "the run stopped on a fault of semlens"
-            self.error += "" if hosting.is_public() else f": {error!r}"
+        except Exception:
+            self.error = "the run stopped on a fault of semlens, which the server's log describes"
             raise
 
 
-def start(key: str, title: str, work: Callable[[Progress], None]) -> Job:
-    """Start a job, unless one with this key is still running."""
-    known = _jobs()
-    with _STARTING:
-        if key not in known or not known[key].running:
-            known[key] = Job(title, work)
-        return known[key]
+class BackgroundRuns:
+    """One user's runs, by key."""
 
+    def __init__(self) -> None:
+        self._runs: dict[str, Run] = {}
+        self._starting = threading.Lock()
 
-def latest(key: str) -> Job | None:
-    return _jobs().get(key)
+    def start(self, key: str, title: str, work: Callable[[Progress], None]) -> Run:
+        """Start a run, unless one with this key is still going."""
+        with self._starting:
+            if key not in self.running():
+                self._runs[key] = Run(title, work)
+            return self._runs[key]
 
+    def latest(self, key: str) -> Run | None:
+        """The last run that was started with this key."""
+        return self._runs.get(key)
 
-def running() -> dict[str, Job]:
-    return {key: job for key, job in list(_jobs().items()) if job.running}
-
-
-def _jobs() -> dict[str, Job]:
-    visit = visits.current()
-    return visit.part("jobs", dict) if visit else _JOBS
+    def running(self) -> dict[str, Run]:
+        """The runs that are still going."""
+        return {key: run for key, run in list(self._runs.items()) if run.running}

@@ -11,7 +11,7 @@ _GLIBC = platform.libc_ver()[0] == "glibc"
 
 
 def economise() -> None:
-    """Call it before torch is imported."""
+    """Bound what oneDNN and malloc keep. It must run before torch is imported."""
     # oneDNN keeps a kernel for each length of sentence in each layer, a thousand by default.
     for variable in "ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY":
         os.environ.setdefault(variable, _KERNELS_KEPT)
@@ -22,8 +22,8 @@ def economise() -> None:
         mallopt(_M_MMAP_THRESHOLD, 1 << 20)
 
 
-def settle() -> None:
-    """Call it once the libraries are loaded.
+def freeze_libraries() -> None:
+    """Hide the loaded libraries from the garbage collector.
 
     Python looks for garbage more rarely and more slowly, the more objects it watches.
     """
@@ -31,7 +31,7 @@ def settle() -> None:
     gc.freeze()
 
 
-def give_back() -> None:
-    """Call it after heavy work. glibc keeps what was freed below the top of its heap."""
+def trim_heap() -> None:
+    """Return free memory after heavy work. glibc keeps what was freed below the top of its heap."""
     if _GLIBC:
         ctypes.CDLL(None).malloc_trim(0)

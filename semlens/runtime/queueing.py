@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.base.progress import Progress, silent
 from semlens.errors import Busy
 from semlens.runtime import memory
 
-PLACES = 40  # a class of thirty can all press Compare at once
 WAITING = "Waiting in the queue"
 _REPORT_SECONDS = 1.0
 
@@ -23,7 +22,7 @@ _HOLDER: ContextVar[ExitStack | None] = ContextVar("holder of the turn", default
 def turn(progress: Progress = silent) -> Iterator[None]:
     """First come, first served. `progress` hears of the place, and may raise to leave the line."""
     with ExitStack() as own:
-        if hosting.is_public() and _LINE[:1] != [threading.get_ident()]:
+        if profile.current().queue_places and _LINE[:1] != [threading.get_ident()]:
             (_HOLDER.get() or own).enter_context(_queued(progress))
         yield
 
@@ -40,7 +39,7 @@ def one_turn() -> Iterator[None]:
 def _queued(progress: Progress) -> Iterator[None]:
     me = threading.get_ident()
     with _CHANGED:
-        if len(_LINE) >= PLACES:
+        if len(_LINE) >= profile.current().queue_places:
             raise Busy("the server is busy with other visitors. Please try again in a minute")
         _LINE.append(me)
     try:
@@ -48,7 +47,7 @@ def _queued(progress: Progress) -> Iterator[None]:
             progress(f"{WAITING}: you are number {place}", 0, 0)
             _place(me, _REPORT_SECONDS)
         yield
-        memory.give_back()
+        memory.trim_heap()
     finally:
         with _CHANGED:
             _LINE.remove(me)

@@ -9,5 +9,5 @@ _IMPORTING = threading.Lock()
 
 def import_core() -> None:
     with _IMPORTING:
-        for module in "pandas", "semlens.server.serving", "semlens.export.tables.report_sheets":
+        for module in "pandas", "semlens.server.start_up", "semlens.export.tables.report_sheets":
             importlib.import_module(module)

@@ -12,8 +12,8 @@ from semlens.metrics import METRICS, metric_named, metrics_for, ready_metrics, u
 from semlens.metrics.base import Metric
 from semlens.pairs import About, Dataset, Pair
 from semlens.parsers import DEFAULT_PARSER, get_parser
-from semlens.studies.completing import awaiting_graphs, parsed
-from semlens.studies.scoring import run_study
+from semlens.runtime.cache import NO_CACHE, Cache
+from semlens.studies.running import awaiting_graphs, run_study
 from semlens.studies.study import Study
 
 
@@ -25,6 +25,7 @@ class Request:
     settings: Mapping[str, object] = field(default_factory=dict)
     language: str = ENGLISH
     parser: str = DEFAULT_PARSER
+    cache: Cache = NO_CACHE
 
     def __post_init__(self) -> None:
         look_up("language", self.language, LANGUAGES)
@@ -52,13 +53,13 @@ class Request:
 def of_dataset(name: str, request: Request, progress: Progress = silent) -> Study:
     corpus = look_up("dataset or file", name, DATASETS)
     metrics = request.for_corpus(corpus.about)
-    return run_study(corpus.load(progress), metrics, progress)
+    return _run(corpus.load(progress, request.cache), metrics, request, progress)
 
 
 def of_saved(saved: Study, request: Request, progress: Progress = silent) -> Study:
     defaults = metrics_for(saved.dataset.about.language) | saved.metrics
     return _run(
-        saved.dataset, request.choose(defaults, list(saved.metrics)), request, progress, saved
+        saved.dataset, request.choose(defaults, list(saved.metrics)), request, progress, [saved]
     )
 
 
@@ -91,8 +92,7 @@ def _run(
     metrics: list[Metric],
     request: Request,
     progress: Progress,
-    saved: Study | None = None,
+    earlier: Sequence[Study] = (),
 ) -> Study:
-    if any(metric.family == "graph" for metric in metrics):
-        dataset = parsed(dataset, get_parser(request.parser), progress)
-    return run_study(dataset, metrics, progress, saved)
+    parser = get_parser(request.parser)
+    return run_study(dataset, metrics, request.cache, progress, earlier=earlier, parser=parser)

@@ -1,7 +1,7 @@
 """A dataset with its scores: what every page and report is made from."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pandas as pd
@@ -14,12 +14,12 @@ _PAIR_COLUMNS = ("sentence_a", "sentence_b", "gold", "source", "group", "contras
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`scores` holds, for each metric, one score per pair. `failed` metrics could not load."""
+    """`scores` holds, for each metric, one score per pair. `failed` says why any could not run."""
 
     dataset: Dataset
     metrics: dict[str, Metric]
     scores: dict[str, list[Score]]
-    failed: tuple[str, ...] = ()
+    failed: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -58,6 +58,11 @@ class Study:
     def waiting(self, metric: str) -> int:
         """How many of a metric's scores have yet to be computed."""
         return self._waiting.get(metric, 0)
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether no score has yet to be computed."""
+        return not any(self._waiting.values())
 
     def percentile(self, metric: str, value: float) -> float | None:
         """The share of this study's scores below a value, in percent, with ties counted half."""

@@ -4,17 +4,20 @@ The file holds all its scores with their evidence, so it opens with no model and
 """
 
 import gzip
+import io
 import json
 import math
+import secrets
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from semlens.base import limits
 from semlens.base.languages import LANGUAGES
-from semlens.errors import InputError, SemlensError
+from semlens.errors import InputError, SemlensError, StorageError
 from semlens.metrics import metric_named
 from semlens.metrics.base import NOT_COMPUTED, Metric, Score
 from semlens.metrics.given import COLUMN, SAVED, Given
@@ -73,10 +76,38 @@ def write_study(study: Study, notes: Iterable[Note], out: IO[bytes]) -> None:
             packed.write(_line(fields))
 
 
-def read_about(file: IO[bytes], name: str, source: str) -> About:
-    """The header alone, which is quick. `name` is what the dataset is to be called here."""
-    with _explained(source):
-        return _about(_header(_records(file, source), source), name)
+def pack_study(study: Study, notes: Iterable[Note] = ()) -> bytes:
+    """The content of a study's file."""
+    out = io.BytesIO()
+    write_study(study, notes, out)
+    return out.getvalue()
+
+
+def save_study(path: Path, study: Study) -> None:
+    """Write a study's file. The old file stays whole until the new one is."""
+    unfinished = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with unfinished.open("wb") as file:
+                write_study(study, (), file)
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+    except OSError as error:
+        raise StorageError(f"could not save {path}: {error.strerror}") from error
+
+
+def open_study_file(path: Path) -> StudyFile:
+    """The study in a file, named after that file."""
+    with _reading(path) as file:
+        return read_study(file, path.stem, str(path))
+
+
+def open_about(path: Path) -> About:
+    """What a file's header says of its pairs, which is quick to read."""
+    with _reading(path) as file, _explained(str(path)):
+        return _about(_header(_records(file, str(path)), str(path)), path.stem)
 
 
 def read_study(file: IO[bytes], name: str, source: str) -> StudyFile:
@@ -100,6 +131,15 @@ def read_study(file: IO[bytes], name: str, source: str) -> StudyFile:
         }
         notes = [Note(name, **note | {"tags": tuple(note["tags"])}) for note in header["notes"]]
     return StudyFile(Study(dataset, {metric.name: metric for metric in metrics}, scores), notes)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"could not read it: {error.strerror}", source=str(path)) from error
 
 
 def _line(record: dict[str, Any]) -> bytes:

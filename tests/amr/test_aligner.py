@@ -111,7 +111,8 @@ def test_the_largest_graph_matches_itself_whatever_the_budget():
 
 def test_the_mapping_is_the_same_in_every_process():
     script = (
-        "from benchmarks.hard_graphs import tangle; from semlens.amr.alignment.aligner import align;"
+        "from benchmarks.hard_graphs import tangle;"
+        "from semlens.amr.alignment.aligner import align;"
         "print(align(tangle(0, 25, 75, roles=3), tangle(1, 25, 75, roles=3), steps=10**5).mapping)"
     )
     printed = subprocess.check_output(

@@ -6,7 +6,7 @@ from semlens.analysis.parser_scores import evaluate_parser
 from semlens.errors import InputError
 from semlens.metrics.smatch import Smatch
 from semlens.pairs import About, Dataset, Pair
-from semlens.studies.scoring import open_study, run_study
+from semlens.studies.running import open_study, run_study
 
 HUNT = "(h / hunt-01 :ARG0 (o / owl))"  # 4 triples with TOP
 NO_HUNT = "(h / hunt-01 :polarity - :ARG0 (o / owl))"  # 5

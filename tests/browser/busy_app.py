@@ -4,26 +4,28 @@ import os
 import runpy
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
 
 from components.shell import public
+from semlens.base import profile
 from semlens.runtime import queueing
-from semlens.server import serving
+from semlens.server import start_up
 
 
 @st.cache_resource
 def take_the_turn():
     def hold():
         with queueing.turn():
-            queueing.PLACES = 3
+            profile.adopt(replace(profile.current(), queue_places=3))
             taken.set()
             while not Path(os.environ["RELEASE"]).exists():
                 time.sleep(0.1)
 
-    public.open_doors()
-    serving.READY.wait()
+    public.start_server()
+    start_up.READY.wait()
     taken = threading.Event()
     threading.Thread(target=hold, daemon=True).start()
     taken.wait()

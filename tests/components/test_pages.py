@@ -93,9 +93,9 @@ def test_a_public_page_hides_tracebacks_and_keeps_uploads_in_memory():
 from starlette.formparsers import MultiPartParser
 from streamlit import config
 from tempfile import SpooledTemporaryFile
-from semlens.server import serving
+from semlens.server import start_up
 from tests.components.test_pages import run
-serving.fetch_corpora = serving.load_models = lambda: None
+start_up.fetch_corpora = start_up.load_models = lambda: None
 run("Glossary", {})
 assert config.get_option("client.showErrorDetails") == "none"
 upload = SpooledTemporaryFile(MultiPartParser.spool_max_size)

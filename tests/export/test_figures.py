@@ -16,7 +16,7 @@ from semlens.export.figures import scene
 from semlens.export.figures.graphs import graph_figure, graph_scene
 from semlens.export.figures.palette import LIGHT
 from semlens.metrics import get_metric
-from semlens.metrics.cached import stored_scores
+from semlens.metrics.scoring import stored_scores
 from tests.export.samples import AWKWARD, HEBREW, LATIN, on_one_line
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -11,7 +11,7 @@ from semlens.export.reports import REPORT_FORMATS, render_report
 from semlens.metrics import usual_metrics
 from semlens.metrics.base import Score
 from semlens.reports.report import build_report
-from semlens.studies.scoring import open_study
+from semlens.studies.running import open_study
 from tests.export.samples import AWKWARD, on_one_line, study_of
 
 TEXT = " ".join(AWKWARD)

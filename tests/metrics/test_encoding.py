@@ -10,13 +10,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semlens.base.progress import silent
 from semlens.metrics import get_metric
 from semlens.metrics.base import Score
-from semlens.metrics.cached import score_pairs
 from semlens.metrics.encoders import encoding, models
 from semlens.metrics.encoders.concept_vectors import _known, concept_vectors
+from semlens.metrics.scoring import score_pairs
 from semlens.pairs import Pair
 from semlens.runtime import batching
+from semlens.runtime.cache import NO_CACHE
 
 SENTENCES = [f"{count} owls {verb}." for count in (2, 3, 40) for verb in ("hunt", "sleep by day")]
 ALL_PAIRS = [Pair(str(n), *both) for n, both in enumerate(combinations(SENTENCES, 2))]
@@ -46,8 +48,8 @@ class Numbers(encoding.EncodingMetric):
 def measured(links, metric):
     pairs = [Pair(str(n), str(a), f" {b}") for n, (a, b) in enumerate(links)]
     found = {}
-    encoding.measure_in_batches(
-        metric, pairs, lambda some, scores: found.update(zip(some, scores, strict=True))
+    metric.measure_in_batches(
+        pairs, lambda some, scores: found.update(zip(some, scores, strict=True)), NO_CACHE, silent
     )
     assert [found[pair].value for pair in pairs] == [1000 * a + b for a, b in links]
     return Counter(text for call in metric.calls for text in call)

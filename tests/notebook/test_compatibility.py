@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from semlens.notebook import Note, NoteConflict, read_export, read_notes, save_note
+from semlens.notebook import Note, NoteConflict, read_export
+from tests.notebook.local import notebook
 
 FIXTURES = Path(__file__).with_name("fixtures")
 NOTES = [
@@ -26,14 +27,14 @@ def test_a_format_1_export_is_read():
 
 
 def test_a_format_1_notebook_is_read(format_1):
-    assert read_notes() == [replace(NOTES[0], revision=2), replace(NOTES[1], revision=1)]
+    assert notebook().notes() == [replace(NOTES[0], revision=2), replace(NOTES[1], revision=1)]
 
 
 def test_a_format_1_notebook_takes_changes(format_1):
-    saved = save_note(replace(read_notes("sts16")[0], text="later"))
-    assert read_notes("sts16") == [saved]
+    saved = notebook().save(replace(notebook().notes("sts16")[0], text="later"))
+    assert notebook().notes("sts16") == [saved]
 
 
 def test_a_format_1_notebook_remembers_its_deletions(format_1):
     with pytest.raises(NoteConflict, match="deleted"):
-        save_note(Note("sts16", "8", "deleted since", revision=1))
+        notebook().save(Note("sts16", "8", "deleted since", revision=1))

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semlens.base import limits
+from semlens.base.profile import Limits, Profile
 from semlens.errors import InputError
-from semlens.notebook import Note, export_notes, read_export, save_note
+from semlens.notebook import Note, export_notes, read_export
+from tests.notebook.local import notebook
 
 NOTE = Note("zoo", "1", "Ça va?\n犬 🐕", ("idiom",), True, None, "(c / cat\n  :quant 2)")
 ENTRY = {"dataset": "zoo", "pair": "1", "text": "x"}
@@ -19,24 +20,24 @@ def document(*notes, **changes):
 
 
 def test_an_export_reads_back_without_revisions():
-    save_note(NOTE)
-    assert read_export(export_notes(), "notes.json") == [NOTE]
+    notebook().save(NOTE)
+    assert read_export(export_notes(notebook()), "notes.json") == [NOTE]
 
 
 def test_an_export_can_be_read_by_eye():
-    save_note(NOTE)
-    assert '      "text": "Ça va?\\n犬 🐕",' in export_notes().decode().splitlines()
+    notebook().save(NOTE)
+    assert '      "text": "Ça va?\\n犬 🐕",' in export_notes(notebook()).decode().splitlines()
 
 
 def test_an_export_leaves_out_deleted_notes():
-    save_note(Note("zoo", "1", revision=save_note(NOTE).revision))
-    assert json.loads(export_notes())["notes"] == []
+    notebook().save(Note("zoo", "1", revision=notebook().save(NOTE).revision))
+    assert json.loads(export_notes(notebook()))["notes"] == []
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_a_file_saved_again_by_an_editor_is_read(encoding):
-    save_note(NOTE)
-    content = export_notes().decode().replace("\n", "\r\n").encode(encoding)
+    notebook().save(NOTE)
+    content = export_notes(notebook()).decode().replace("\n", "\r\n").encode(encoding)
     assert read_export(content, "notes.json") == [NOTE]
 
 
@@ -72,8 +73,8 @@ def test_a_fault_is_named_with_its_place(content, message):
         read_export(content, "notes.json")
 
 
-def test_an_oversized_file_is_refused(monkeypatch):
-    monkeypatch.setattr(limits, "FILE_BYTES", 2**20)
+def test_an_oversized_file_is_refused(adopt):
+    adopt(Profile(Limits(file_bytes=2**20)))
     with pytest.raises(InputError, match="larger than 1 MB"):
         read_export(document().ljust(2**20 + 1), "notes.json")
 

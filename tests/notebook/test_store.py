@@ -8,10 +8,15 @@ from pathlib import Path
 import pytest
 
 from semlens.errors import PenmanError, StorageError
-from semlens.notebook import Note, NoteConflict, read_note, read_notes, save_note, store
+from semlens.notebook import Note, NoteConflict, store
+from tests.notebook.local import notebook
 
 NOTE = Note("zoo", "1", "Ça'); --\n犬 🐕\0", ("a, b", '"c"'), True, "(d / dog)", "(c /\n cat)")
-USES = [read_notes, lambda: read_note("zoo", "1"), lambda: save_note(Note("zoo", "new", "x"))]
+USES = [
+    lambda: notebook().notes(),
+    lambda: notebook().note("zoo", "1"),
+    lambda: notebook().save(Note("zoo", "new", "x")),
+]
 
 
 @pytest.fixture
@@ -27,7 +32,8 @@ def execute(file, statement):
 
 @contextmanager
 def child(script, *arguments):
-    command = [sys.executable, "-c", f"from semlens.notebook import *\n{script}", *arguments]
+    imports = "from semlens.notebook import *\nfrom tests.notebook.local import notebook\n"
+    command = [sys.executable, "-c", imports + script, *arguments]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], **pipes) as process:
         try:
@@ -45,112 +51,112 @@ def assert_refused_untouched(file, use, message):
 
 
 def test_reading_creates_nothing(home):
-    assert (read_notes(), read_note("zoo", "1")) == ([], Note("zoo", "1"))
+    assert (notebook().notes(), notebook().note("zoo", "1")) == ([], Note("zoo", "1"))
     assert not home.exists()
 
 
 def test_a_saved_note_comes_back_whole():
-    assert save_note(NOTE) == read_note("zoo", "1") == replace(NOTE, revision=1)
+    assert notebook().save(NOTE) == notebook().note("zoo", "1") == replace(NOTE, revision=1)
 
 
 def test_notes_are_listed_by_dataset_in_the_order_of_their_numbers():
     for dataset, pair in [("zoo", "10"), ("farm", "3"), ("zoo", "2")]:
-        save_note(Note(dataset, pair, "x"))
-    assert [note.pair for note in read_notes()] == ["3", "2", "10"]
-    assert [note.pair for note in read_notes("zoo")] == ["2", "10"]
+        notebook().save(Note(dataset, pair, "x"))
+    assert [note.pair for note in notebook().notes()] == ["3", "2", "10"]
+    assert [note.pair for note in notebook().notes("zoo")] == ["2", "10"]
 
 
 def test_a_refused_note_leaves_the_stored_one():
-    saved = save_note(NOTE)
+    saved = notebook().save(NOTE)
     with pytest.raises(PenmanError):
-        save_note(replace(saved, text="new", amr_a="(d / dog"))
-    assert read_notes() == [saved]
+        notebook().save(replace(saved, text="new", amr_a="(d / dog"))
+    assert notebook().notes() == [saved]
 
 
 def test_saving_an_empty_note_deletes_it():
-    save_note(NOTE)
-    save_note(Note("zoo", "1", " ", revision=1))
-    assert read_notes() == []
-    assert read_note("zoo", "1").is_empty
+    notebook().save(NOTE)
+    notebook().save(Note("zoo", "1", " ", revision=1))
+    assert notebook().notes() == []
+    assert notebook().note("zoo", "1").is_empty
 
 
 def test_a_deleted_note_can_be_written_anew():
-    save_note(NOTE)
-    save_note(Note("zoo", "1", revision=1))
-    assert save_note(replace(read_note("zoo", "1"), text="again")).text == "again"
+    notebook().save(NOTE)
+    notebook().save(Note("zoo", "1", revision=1))
+    assert notebook().save(replace(notebook().note("zoo", "1"), text="again")).text == "again"
 
 
 def test_saving_no_change_does_not_disturb_another_tab():
-    saved = save_note(NOTE)
-    save_note(saved)
-    assert save_note(replace(saved, text="from the other tab")).revision == 2
+    saved = notebook().save(NOTE)
+    notebook().save(saved)
+    assert notebook().save(replace(saved, text="from the other tab")).revision == 2
 
 
 @pytest.mark.parametrize("late", ["mine", ""], ids=["edit", "deletion"])
 def test_the_slower_of_two_tabs_is_shown_the_other_note(late):
-    opened = save_note(NOTE)
-    theirs = save_note(replace(opened, text="theirs"))
+    opened = notebook().save(NOTE)
+    theirs = notebook().save(replace(opened, text="theirs"))
     with pytest.raises(NoteConflict, match="pair 1 of zoo was changed elsewhere") as caught:
-        save_note(Note("zoo", "1", late, revision=opened.revision))
-    assert caught.value.theirs == theirs == read_note("zoo", "1")
+        notebook().save(Note("zoo", "1", late, revision=opened.revision))
+    assert caught.value.theirs == theirs == notebook().note("zoo", "1")
 
 
 def test_two_tabs_cannot_both_write_the_first_note():
-    save_note(NOTE)
+    notebook().save(NOTE)
     with pytest.raises(NoteConflict):
-        save_note(Note("zoo", "1", "mine"))
+        notebook().save(Note("zoo", "1", "mine"))
 
 
 def test_a_stale_tab_cannot_bring_back_a_deleted_note():
-    opened = save_note(NOTE)
-    save_note(Note("zoo", "1", revision=opened.revision))
+    opened = notebook().save(NOTE)
+    notebook().save(Note("zoo", "1", revision=opened.revision))
     with pytest.raises(NoteConflict, match="was deleted elsewhere"):
-        save_note(opened)
+        notebook().save(opened)
 
 
 def test_a_stale_tab_cannot_overwrite_the_successor_of_a_deleted_note():
-    opened = save_note(NOTE)
-    deleted = save_note(Note("zoo", "1", revision=opened.revision))
-    save_note(replace(deleted, text="successor"))
+    opened = notebook().save(NOTE)
+    deleted = notebook().save(Note("zoo", "1", revision=opened.revision))
+    notebook().save(replace(deleted, text="successor"))
     with pytest.raises(NoteConflict):
-        save_note(opened)
+        notebook().save(opened)
 
 
 def test_a_conflict_is_settled_by_saving_on_their_revision():
-    save_note(NOTE)
+    notebook().save(NOTE)
     with pytest.raises(NoteConflict) as caught:
-        save_note(Note("zoo", "1", "mine"))
-    save_note(Note("zoo", "1", "mine", revision=caught.value.theirs.revision))
-    assert read_note("zoo", "1").text == "mine"
+        notebook().save(Note("zoo", "1", "mine"))
+    notebook().save(Note("zoo", "1", "mine", revision=caught.value.theirs.revision))
+    assert notebook().note("zoo", "1").text == "mine"
 
 
 def test_a_note_survives_a_restart():
-    with child("save_note(Note('zoo', '1', 'from an earlier run'))") as process:
+    with child("notebook().save(Note('zoo', '1', 'from an earlier run'))") as process:
         assert process.wait() == 0
-    assert read_note("zoo", "1").text == "from an earlier run"
+    assert notebook().note("zoo", "1").text == "from an earlier run"
 
 
 # The notes outgrow SQLite's cache, so some reach the file before the import is complete.
 STALLED_IMPORT = """
 from semlens.notebook.store import Notebook
-put = Notebook.put
+put = Transaction.put
 def stall(self, note):
     put(self, note)
     if note.pair == "299":
         input("writing\\n")
-Notebook.put = stall
-import_notes([Note("zoo", str(n), "x" * 20_000) for n in range(400)], "replace")
+Transaction.put = stall
+import_notes(notebook(), [Note("zoo", str(n), "x" * 20_000) for n in range(400)], "replace")
 """
 
 
 @pytest.mark.parametrize("earlier", [[NOTE], []], ids=["later write", "first write"])
 def test_a_kill_in_mid_write_leaves_the_notebook_as_it_was(file, earlier):
-    before = [save_note(note) for note in earlier]
+    before = [notebook().save(note) for note in earlier]
     with child(STALLED_IMPORT) as process:
         assert process.stdout.readline() == "writing\n"
     assert file.stat().st_size > 1_000_000
-    assert read_notes() == before
-    assert save_note(Note("zoo", "2", "after the crash")).revision == 1
+    assert notebook().notes() == before
+    assert notebook().save(Note("zoo", "2", "after the crash")).revision == 1
 
 
 APPENDER = """
@@ -159,9 +165,9 @@ from dataclasses import replace
 input("ready\\n")
 for n in range(20):
     while True:
-        note = read_note("zoo", "1")
+        note = notebook().note("zoo", "1")
         try:
-            save_note(replace(note, text=f"{note.text} {sys.argv[1]}{n}"))
+            notebook().save(replace(note, text=f"{note.text} {sys.argv[1]}{n}"))
             break
         except NoteConflict:
             pass
@@ -175,18 +181,18 @@ def test_two_concurrent_writers_lose_nothing():
             print(file=process.stdin, flush=True)
         assert first.wait() == second.wait() == 0
     written = sorted(f"{writer}{n}" for writer in "ab" for n in range(20))
-    assert sorted(read_note("zoo", "1").text.split()) == written
+    assert sorted(notebook().note("zoo", "1").text.split()) == written
 
 
 def test_a_writer_that_waits_too_long_is_told(monkeypatch):
     monkeypatch.setattr(store, "_WAIT_SECONDS", 0)
-    with store.writing(), pytest.raises(StorageError, match="locked"):
-        save_note(NOTE)
+    with notebook().writing(), pytest.raises(StorageError, match="locked"):
+        notebook().save(NOTE)
 
 
 @pytest.mark.parametrize("use", USES)
 def test_a_newer_format_is_refused_untouched(file, use):
-    save_note(NOTE)
+    notebook().save(NOTE)
     execute(file, f"PRAGMA user_version = {store.FORMAT + 1}")
     assert_refused_untouched(file, use, "upgrade semlens")
 
@@ -208,24 +214,24 @@ def test_another_program_s_database_is_refused_untouched(file, use):
     ids=["overwritten", "cut short", "one bad page"],
 )
 def test_a_damaged_file_is_refused_untouched(file, use, damage):
-    save_note(NOTE)
+    notebook().save(NOTE)
     file.write_bytes(damage(file.read_bytes()))
     assert_refused_untouched(file, use, "is damaged")
 
 
 def test_unreadable_tags_count_as_damage(file):
-    save_note(NOTE)
+    notebook().save(NOTE)
     execute(file, "UPDATE notes SET tags = '[oops'")
-    assert_refused_untouched(file, read_notes, "is damaged")
+    assert_refused_untouched(file, lambda: notebook().notes(), "is damaged")
 
 
 def test_a_home_that_is_no_folder_is_named(home):
     home.write_text("a file")
     with pytest.raises(StorageError, match="SEMLENS_HOME"):
-        save_note(NOTE)
+        notebook().save(NOTE)
 
 
 def test_a_home_may_have_any_name(tmp_path, monkeypatch):
     monkeypatch.setenv("SEMLENS_HOME", str(tmp_path / "José 100% #1"))
-    save_note(NOTE)
+    notebook().save(NOTE)
     assert (tmp_path / "José 100% #1" / "notebook.sqlite").is_file()

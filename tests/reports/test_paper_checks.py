@@ -5,7 +5,7 @@ import pytest
 from semlens.datasets import load_dataset
 from semlens.metrics import METRICS
 from semlens.reports.paper_checks import NEEDED, check_paper
-from semlens.studies.scoring import open_study
+from semlens.studies.running import open_study
 
 pytestmark = pytest.mark.corpus
 

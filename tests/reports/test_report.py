@@ -9,8 +9,8 @@ from semlens.metrics.base import NOT_COMPUTED, Score
 from semlens.metrics.encoders import models
 from semlens.pairs import About, Dataset, Pair
 from semlens.reports.report import build_report, disagreement_headline, headline
-from semlens.runtime import storage
-from semlens.studies.scoring import open_study
+from semlens.runtime import shipped
+from semlens.studies.running import open_study
 from semlens.studies.study import Study
 
 ABOUT = About("toy", "Toy", rated_by="its raters")
@@ -105,4 +105,4 @@ def test_the_disagreement_headline_counts_who_is_nearest():
 @pytest.mark.parametrize("name", DATASETS)
 def test_the_stored_summary_is_the_current_one(name):
     study = open_study(load_dataset(name), usual_metrics(DATASETS[name].about))
-    assert storage.manifest(name)["summary"] == build_report(study)
+    assert shipped.manifest(name)["summary"] == build_report(study)

@@ -1,11 +1,18 @@
 import threading
 import types
 
+import pytest
+
 from semlens.errors import ModelError
 from semlens.runtime import background
 
 
-def test_a_cancelled_job_stops_at_its_next_report():
+@pytest.fixture
+def runs():
+    return background.BackgroundRuns()
+
+
+def test_a_cancelled_job_stops_at_its_next_report(runs):
     go_on, reached = threading.Event(), []
 
     def work(progress):
@@ -13,24 +20,24 @@ def test_a_cancelled_job_stops_at_its_next_report():
         progress("Scoring", 1, 2)
         reached.append("the end")
 
-    job = background.start("cancelled", "Mine", work)
-    assert background.start("cancelled", "Again", work) is job
-    assert background.running()["cancelled"] is job
-    job.cancel()
+    run = runs.start("cancelled", "Mine", work)
+    assert runs.start("cancelled", "Again", work) is run
+    assert runs.running()["cancelled"] is run
+    run.cancel()
     go_on.set()
-    job.wait(30)
-    assert (job.running, job.error, reached) == (False, "", [])
+    run.wait(30)
+    assert (run.running, run.error, reached) == (False, "", [])
 
 
-def test_a_failure_is_kept_for_the_page():
+def test_a_failure_is_kept_for_the_page(runs):
     def work(progress):
         raise ModelError("no such model")
 
-    background.start("failing", "Mine", work).wait(30)
-    assert background.latest("failing").error == "no such model"
+    runs.start("failing", "Mine", work).wait(30)
+    assert runs.latest("failing").error == "no such model"
 
 
-def test_time_left_follows_the_pace_of_the_current_task(monkeypatch):
+def test_time_left_follows_the_pace_of_the_current_task(runs, monkeypatch):
     clock = types.SimpleNamespace(now=0)
     monkeypatch.setattr(background, "time", types.SimpleNamespace(monotonic=lambda: clock.now))
 
@@ -42,6 +49,6 @@ def test_time_left_follows_the_pace_of_the_current_task(monkeypatch):
         ):
             progress(*report)
 
-    job = background.start("paced", "Mine", work)
-    job.wait(30)
-    assert job.seconds_left == 30
+    run = runs.start("paced", "Mine", work)
+    run.wait(30)
+    assert run.seconds_left == 30

@@ -20,7 +20,7 @@ from semlens.amr.reading import read_graph
 from semlens.errors import InputError, PenmanError, WorkerError
 from semlens.metrics import get_metric
 from semlens.metrics.base import NOT_COMPUTED
-from semlens.metrics.cached import score_pairs, stored_scores
+from semlens.metrics.scoring import score_pairs, stored_scores
 from semlens.pairs import Pair
 from semlens.parsers import parsing
 from semlens.runtime import batching, executors
@@ -34,8 +34,9 @@ PAIRS = [
 # Scores PAIRS, prints its workers' ids after the first batch, and then waits for a signal.
 STALLED_RUN = """
 import pickle, sys, time, psutil
-from semlens import workers
-from semlens.metrics.cached import score_pairs
+from semlens.runtime import batching
+from semlens.studies.workspace import Workspace
+from semlens.metrics.scoring import score_pairs
 
 def progress(task, done, total):
     if done:
@@ -43,7 +44,7 @@ def progress(task, done, total):
         time.sleep(60)
 
 with batching.using(2):
-    score_pairs(*pickle.load(sys.stdin.buffer), progress)
+    score_pairs(*pickle.load(sys.stdin.buffer), Workspace.local().cache, progress)
 """
 
 
@@ -103,9 +104,10 @@ def scheduler():
 
 def test_one_job_never_imports_joblib():
     script = (
-        "import sys; from semlens import workers, datasets, metrics, scoring\n"
+        "import sys; from semlens import datasets, metrics\n"
+        "from semlens.runtime import batching; from semlens.studies import running\n"
         "with batching.using(1):\n"
-        "    scoring.run_study(datasets.load_dataset('probes'), [metrics.get_metric('smatch')])\n"
+        "    running.run_study(datasets.load_dataset('probes'), [metrics.get_metric('smatch')])\n"
         "sys.exit('joblib' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
@@ -194,7 +196,7 @@ def test_a_worker_that_dies_is_explained():
 
 @pytest.mark.skipif(os.name != "posix", reason="sends Unix signals")
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGINT"])
-def test_a_killed_run_leaves_no_workers_and_goes_on_from_its_cache(name):
+def test_a_killed_run_leaves_no_workers_and_goes_on_from_its_cache(name, cache):
     pipe = subprocess.PIPE
     # A test run in the background inherits a SIGINT that is ignored.
     script = "import signal; signal.signal(2, signal.default_int_handler)" + STALLED_RUN
@@ -205,8 +207,8 @@ def test_a_killed_run_leaves_no_workers_and_goes_on_from_its_cache(name):
         run.send_signal(getattr(signal, name))
     assert len(children) >= 2
     assert all(map(has_ended, children))
-    assert 0 < stored_scores(PAIRS, SMATCH).count(NOT_COMPUTED) < len(PAIRS)
-    assert score_pairs(PAIRS, SMATCH) == SMATCH.score(PAIRS)
+    assert 0 < stored_scores(PAIRS, SMATCH, cache).count(NOT_COMPUTED) < len(PAIRS)
+    assert score_pairs(PAIRS, SMATCH, cache) == SMATCH.score(PAIRS)
 
 
 def test_a_cluster_gives_the_same_scores(scheduler):

@@ -15,7 +15,7 @@ from semlens.metrics.given import column_metric
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset, Pair
 from semlens.studies import study_file
-from semlens.studies.scoring import open_study, run_study
+from semlens.studies.running import open_study, run_study
 from semlens.studies.study import Study
 from semlens.studies.study_file import read_study, write_study
 
@@ -104,9 +104,15 @@ def test_saved_scores_need_no_cache_and_hold_only_for_their_input(monkeypatch, t
     saved = opened(content).study
     changed = replace(saved.dataset, pairs=(replace(PAIR, amr_b="(o / owl)"),))
     assert (
-        open_study(saved.dataset, saved.metrics.values(), saved).score("smatch", "1").value == 0.75
+        open_study(saved.dataset, saved.metrics.values(), earlier=[saved])
+        .score("smatch", "1")
+        .value
+        == 0.75
     )
-    assert open_study(changed, saved.metrics.values(), saved).score("smatch", "1") is NOT_COMPUTED
+    assert (
+        open_study(changed, saved.metrics.values(), earlier=[saved]).score("smatch", "1")
+        is NOT_COMPUTED
+    )
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ from semlens.metrics.lens.model import WEIGHTS, Model, Vocabulary
 from semlens.pairs import Pair
 from semlens.parsers import get_parser
 from semlens.parsers.parsing import with_graphs
+from semlens.studies.workspace import Workspace
 from training.lens import corpus, measures
 from training.lens.foils import foil_of
 from training.lens.network import Network
@@ -47,7 +48,7 @@ def training_pairs(name: str) -> list[Pair]:
     if name != "semrel":
         return corpus.rated(name, "train")
     pairs = [pair for pair in semrel("eng", "train").load().pairs if not corpus.is_reported(pair)]
-    return corpus.readable(with_graphs(pairs, get_parser()))
+    return corpus.readable(with_graphs(pairs, get_parser(), Workspace.local().cache))
 
 
 def examples_of(name: str, pairs: Sequence[Pair]) -> list[Example]:
@@ -145,7 +146,7 @@ def dev_contrasts() -> list[Pair]:
             for row in csv.DictReader(lines, delimiter="\t")
             for contrast in list(row)[1:]
         ]
-    return with_graphs(pairs, get_parser())
+    return with_graphs(pairs, get_parser(), Workspace.local().cache)
 
 
 def dev_figures(model: Model) -> dict[str, float]:

@@ -10,7 +10,7 @@ from components.html.markup import Content, as_text, notice, show, tag
 from components.state import address
 from semlens.datasets import load_dataset
 from semlens.metrics import METRICS
-from semlens.studies.scoring import open_study
+from semlens.studies.running import open_study
 from semlens.studies.study import Study
 
 GUESS = "guess"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.errors import InputError
 from semlens.metrics.encoders import models
 
@@ -18,7 +18,7 @@ _ROWS = 16
 
 def is_file(source: str) -> bool:
     """Whether vectors come from a file rather than a model."""
-    if hosting.is_public():
+    if profile.current().fixed_models:
         return False
     return os.path.isfile(os.path.expanduser(source)) or source.endswith((".txt", ".vec"))
 

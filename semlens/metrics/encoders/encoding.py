@@ -12,11 +12,12 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
-from semlens.base.progress import Progress, silent
-from semlens.metrics.base import Score
+from semlens.base.progress import Progress
+from semlens.metrics.base import Receive, Score
 from semlens.metrics.vector_metric import VectorMetric
 from semlens.pairs import Pair
 from semlens.runtime import batching
+from semlens.runtime.cache import Cache
 
 BATCH_CHARACTERS = 12_000  # some seconds of a large model
 KEPT_BYTES = 500_000_000  # of encodings that wait for a later batch. Others are made again.
@@ -48,32 +49,27 @@ class EncodingMetric(VectorMetric):
         encoded = dict(zip(texts, _encode(self, texts), strict=True))
         return [self.compare(encoded[a], encoded[b]) for a, b in map(_texts, pairs)]
 
+    def measure_in_batches(
+        self, pairs: Sequence[Pair], receive: Receive, cache: Cache, progress: Progress
+    ) -> None:
+        steps = list(_steps(_batches(pairs), self.encoded_bytes))
+        encoded: dict[str, Any] = {}
+
+        def compare(number: int, encodings: list[Any]) -> None:
+            some, new, spent = steps[number]
+            encoded.update(zip(new, encodings, strict=True))
+            receive(some, [self.compare(encoded[a], encoded[b]) for a, b in map(_texts, some)])
+            for text in spent:
+                del encoded[text]
+
+        work = partial(_encode, self.encoder)
+        batching.run(work, [step.new for step in steps], compare, in_order=True, waiting=progress)
+
 
 class _Step(NamedTuple):
     pairs: list[Pair]
     new: list[str]
     spent: list[str]
-
-
-def measure_in_batches(
-    metric: EncodingMetric,
-    pairs: Sequence[Pair],
-    receive: Callable[[list[Pair], list[Score]], None],
-    waiting: Progress = silent,
-) -> None:
-    """Hand `receive` each batch of pairs with its scores."""
-    steps = list(_steps(_batches(pairs), metric.encoded_bytes))
-    encoded: dict[str, Any] = {}
-
-    def compare(number: int, encodings: list[Any]) -> None:
-        some, new, spent = steps[number]
-        encoded.update(zip(new, encodings, strict=True))
-        receive(some, [metric.compare(encoded[a], encoded[b]) for a, b in map(_texts, some)])
-        for text in spent:
-            del encoded[text]
-
-    work = partial(_encode, metric.encoder)
-    batching.run(work, [step.new for step in steps], compare, in_order=True, waiting=waiting)
 
 
 def _encode(metric: EncodingMetric, texts: list[str]) -> list[Any]:

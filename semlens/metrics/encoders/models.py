@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.base.progress import Progress, silent
 from semlens.errors import ModelError
 
@@ -165,11 +165,11 @@ def cut_caution(lengths: Sequence[int], limit: int) -> str:
 
 
 def _is_local(model: str) -> bool:
-    return not hosting.is_public() and os.path.exists(os.path.expanduser(model))
+    return not profile.current().fixed_models and os.path.exists(os.path.expanduser(model))
 
 
 def _is_barred() -> bool:
-    return hosting.is_public() and not _BY_THE_HOST.get()
+    return profile.current().fixed_models and not _BY_THE_HOST.get()
 
 
 def _located(model: str) -> str:

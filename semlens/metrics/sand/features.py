@@ -8,16 +8,16 @@ from typing import NamedTuple
 from semlens.base.progress import Progress, silent
 from semlens.metrics.base import NOT_COMPUTED, Metric, Score, sign
 from semlens.metrics.bertscore import BertScore
-from semlens.metrics.cached import score_pairs, stored_scores
 from semlens.metrics.encoders import models
 from semlens.metrics.s2match import S2match
 from semlens.metrics.sand import lexical
 from semlens.metrics.sbert import Sbert
+from semlens.metrics.scoring import score_pairs, stored_scores
 from semlens.metrics.smatch import Smatch
 from semlens.pairs import Pair
 from semlens.parsers import get_parser
 from semlens.parsers.parsing import with_graphs
-from semlens.runtime import storage
+from semlens.runtime.cache import NO_CACHE, Cache
 
 GROUPS = {
     "ST": ("ST",),
@@ -72,25 +72,29 @@ class Extractor:
         parts += [get_parser().signature] * ("Smatch" in self.ingredients)
         return sign("features", of=" + ".join(parts))
 
-    def extract(self, pairs: Sequence[Pair], progress: Progress = silent) -> list[Features]:
+    def extract(
+        self, pairs: Sequence[Pair], cache: Cache = NO_CACHE, progress: Progress = silent
+    ) -> list[Features]:
         """For pairs that have both sentences."""
         found = []
-        for pair, scored in zip(pairs, self.model_features(pairs, progress), strict=True):
+        for pair, scored in zip(pairs, self.model_features(pairs, cache, progress), strict=True):
             values = scored.values | lexical.paper_features(*pair.sentences, self.language)
             if self.extended:
                 values |= lexical.symmetric_features(*pair.sentences)
             found.append(scored if scored.problem else scored._replace(values=values))
         return found
 
-    def model_features(self, pairs: Sequence[Pair], progress: Progress = silent) -> list[Features]:
+    def model_features(
+        self, pairs: Sequence[Pair], cache: Cache = NO_CACHE, progress: Progress = silent
+    ) -> list[Features]:
         keys = [pair.fingerprint("sentences") for pair in pairs]
-        known = {key: Features(*row) for key, row in storage.recall(self.signature, keys).items()}
+        known = cache.recall(self.signature, keys, Features._make)
         # Any graphs that a pair brings are set aside: the model was fitted on our parser's.
         new = {k: Pair(k, *p.sentences) for k, p in zip(keys, pairs, strict=True) if k not in known}
         bare = list(new.values())
         if "Smatch" in self.ingredients:
-            bare = with_graphs(bare, get_parser(), progress)
-        columns = [_scores(bare, metric, progress) for metric in self.ingredients.values()]
+            bare = with_graphs(bare, get_parser(), cache, progress)
+        columns = [_scores(bare, metric, cache, progress) for metric in self.ingredients.values()]
         for key, *scores in zip(new, *columns, strict=True):
             values = zip(self.ingredients, (score.value for score in scores), strict=True)
             known[key] = Features(
@@ -101,11 +105,11 @@ class Extractor:
         return [known[key] for key in keys]
 
 
-def _scores(pairs: Sequence[Pair], metric: Metric, progress: Progress) -> list[Score]:
+def _scores(pairs: Sequence[Pair], metric: Metric, cache: Cache, progress: Progress) -> list[Score]:
     """With SEMLENS_BFLOAT16 set, cosines that are not stored are worked out in half precision."""
     if not (isinstance(metric, Sbert) and os.environ.get("SEMLENS_BFLOAT16")):
-        return score_pairs(pairs, metric, progress)
-    exact = stored_scores(pairs, metric)
+        return score_pairs(pairs, metric, cache, progress)
+    exact = stored_scores(pairs, metric, cache)
     rest = [pair for pair, score in zip(pairs, exact, strict=True) if score is NOT_COMPUTED]
-    quick = iter(score_pairs(rest, replace(metric, bfloat16=True), progress))
+    quick = iter(score_pairs(rest, replace(metric, bfloat16=True), cache, progress))
     return [next(quick) if score is NOT_COMPUTED else score for score in exact]

@@ -3,23 +3,25 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.base.languages import LANGUAGES
 from semlens.base.progress import Progress, silent
 from semlens.errors import ModelError
-from semlens.metrics.base import Metric, Score, setting, sign
+from semlens.metrics.base import Metric, Receive, Score, setting, sign
 from semlens.metrics.encoders import models
 from semlens.metrics.sand import lexical, regressors, training
 from semlens.metrics.sand.features import SEVEN, Extractor
 from semlens.metrics.sand.shapley import shapley_values
 from semlens.pairs import Pair
-from semlens.runtime import storage
+from semlens.runtime import shipped
+from semlens.runtime.cache import NO_CACHE, Cache
+from semlens.runtime.memo import once
 
 CHOICES_FILE = Path(__file__).with_name("extended.json")
 MODEL_KEY = "model"
@@ -106,7 +108,7 @@ class Sand(Metric):
     def signature(self) -> str:
         extractor = self.extractor
         added = (
-            storage.digest(f"{extractor.signature} {self.features}") if extractor.extended else ""
+            shipped.digest(f"{extractor.signature} {self.features}") if extractor.extended else ""
         )
         return sign(
             self.name,
@@ -138,22 +140,32 @@ class Sand(Metric):
     def for_language(self, language: str) -> Self:
         return replace(self, language=language)
 
-    def prepare(self, pairs: Sequence[Pair], progress: Progress) -> None:
-        self.fitted(progress)
-        self.extractor.model_features(pairs, progress)
+    def prepare(self, progress: Progress) -> None:
+        """Nothing: each feature's metric fetches its model, if its scores are not stored."""
 
-    def fitted(self, progress: Progress = silent) -> dict[str, Any]:
+    def fitted(self, cache: Cache = NO_CACHE, progress: Progress = silent) -> dict[str, Any]:
         """The shipped model, or else one fitted now and kept in the user's cache."""
-        if found := storage.recall(self.model_signature, [MODEL_KEY]):
+        if found := cache.recall(self.model_signature, [MODEL_KEY], dict):
             return found[MODEL_KEY]
-        if hosting.is_public():  # which may not so much as hold SemRel's English train split
+        if (
+            profile.current().fixed_models
+        ):  # which may not so much as hold SemRel's English train split
             raise ModelError("this server does not offer SAND with these settings")
-        model = training.train(self.extractor, self.features, self.regressor, progress)
-        storage.remember(self.model_signature, {MODEL_KEY: model})
+        model = training.train(self.extractor, self.features, self.regressor, cache, progress)
+        cache.remember(self.model_signature, {MODEL_KEY: model})
         return model
 
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
-        model, found = self.fitted(), self.extractor.extract(pairs)
+        return self._predict(pairs, NO_CACHE, silent)
+
+    def measure_in_batches(
+        self, pairs: Sequence[Pair], receive: Receive, cache: Cache, progress: Progress
+    ) -> None:
+        """Measure in one go: the slow part is the features, which are batched and stored."""
+        receive(pairs, self._predict(pairs, cache, progress))
+
+    def _predict(self, pairs: Sequence[Pair], cache: Cache, progress: Progress) -> list[Score]:
+        model, found = self.fitted(cache, progress), self.extractor.extract(pairs, cache, progress)
         rows = [[each.values[name] for name in self.features] for each in found if not each.problem]
         values = iter(regressors.predict(model["regressor"], np.array(rows)) if rows else ())
         trained = set(model["trained_on"])
@@ -171,10 +183,11 @@ class Sand(Metric):
             scores.append(Score(round(float(next(values)), 6), caution=caution, evidence=evidence))
         return scores
 
-    def explain(self, pair: Pair, score: Score) -> Waterfall:
+    def explain(self, pair: Pair, score: Score, cache: Cache = NO_CACHE) -> Waterfall:
         """For the paper's configuration. The stored cosines spare running any model."""
         cosines = score.evidence["cosines"]
-        return _waterfall(self, *pair.sentences, cosines["ST"], cosines["AnglE"])
+        inputs = *pair.sentences, cosines["ST"], cosines["AnglE"]
+        return once(cache, (self, inputs), lambda: _waterfall(self, self.fitted(cache), *inputs))
 
 
 @cache
@@ -183,9 +196,9 @@ def extended_choice(language: str) -> dict[str, Any]:
     return json.loads(CHOICES_FILE.read_text(encoding="utf-8"))[language]
 
 
-@lru_cache(maxsize=256)
-def _waterfall(metric: Sand, a: str, b: str, st: float, angle: float) -> Waterfall:
-    model = metric.fitted()
+def _waterfall(
+    metric: Sand, model: dict[str, Any], a: str, b: str, st: float, angle: float
+) -> Waterfall:
     predict = partial(regressors.predict, model["regressor"])
     ours, swapped = (
         {"ST": st, "AnglE": angle} | lexical.paper_features(*order, metric.language)

@@ -12,6 +12,7 @@ from semlens.datasets.corpora.semrel import semrel
 from semlens.metrics.sand import lexical, regressors
 from semlens.metrics.sand.features import Extractor
 from semlens.pairs import Pair
+from semlens.runtime.cache import NO_CACHE, Cache
 
 BACKGROUND_ROWS = 200
 
@@ -27,7 +28,9 @@ def pair_digest(pair: Pair) -> str:
     return hashlib.blake2b("\n".join(keys).encode(), digest_size=6).hexdigest()
 
 
-def feature_table(extractor: Extractor, split: str, progress: Progress = silent) -> pd.DataFrame:
+def feature_table(
+    extractor: Extractor, split: str, cache: Cache = NO_CACHE, progress: Progress = silent
+) -> pd.DataFrame:
     """Features, rating and sentences by id. Pairs that lack a feature are left out.
 
     So are the held-out pairs that the train split has too.
@@ -39,7 +42,7 @@ def feature_table(extractor: Extractor, split: str, progress: Progress = silent)
     rows = {
         pair.id: found.values
         | {"gold": pair.gold, "sentence_a": pair.sentence_a, "sentence_b": pair.sentence_b}
-        for pair, found in zip(pairs, extractor.extract(pairs, progress), strict=True)
+        for pair, found in zip(pairs, extractor.extract(pairs, cache, progress), strict=True)
         if not found.problem
     }
     return pd.DataFrame.from_dict(rows, orient="index")
@@ -54,10 +57,10 @@ def fit_on(
 
 
 def train(
-    extractor: Extractor, features: Sequence[str], regressor: str, progress: Progress
+    extractor: Extractor, features: Sequence[str], regressor: str, cache: Cache, progress: Progress
 ) -> dict[str, Any]:
     """All that scoring and explaining need, as plain data."""
-    table = feature_table(extractor, "train", progress)
+    table = feature_table(extractor, "train", cache, progress)
     progress("Fitting SAND", 0, 0)
     fitted, rows = (
         fit_on(table, features, regressor, extractor.language),

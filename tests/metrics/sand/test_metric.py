@@ -6,20 +6,20 @@ from sklearn.model_selection import GroupKFold
 
 from semlens.datasets import load_dataset
 from semlens.datasets.corpora.semrel import semrel
-from semlens.metrics import cached
+from semlens.metrics import scoring
 from semlens.metrics.sand import regressors, training
 from semlens.metrics.sand.features import SEVEN
 from semlens.metrics.sand.metric import Sand
 from semlens.pairs import About, Dataset, Pair
 from semlens.reports.report import build_report
-from semlens.studies.scoring import run_study
+from semlens.studies.running import run_study
 from training.sand import sentence_groups
 
 PROBES = load_dataset("probes").pairs
 
 
 def test_the_waterfall_ends_at_the_score():
-    for pair, score in zip(PROBES[:4], cached.stored_scores(PROBES[:4], Sand()), strict=True):
+    for pair, score in zip(PROBES[:4], scoring.stored_scores(PROBES[:4], Sand()), strict=True):
         waterfall = Sand().explain(pair, score)
         assert waterfall.base + sum(waterfall.shares.values()) == pytest.approx(
             score.value, abs=1e-6

@@ -8,80 +8,63 @@ from dataclasses import replace
 
 import pytest
 
-from semlens import notebook
 from semlens.amr.reading import read_graph
 from semlens.base import limits
+from semlens.base.profile import Profile
 from semlens.datasets.user_files import Upload, guess_layout, read_upload, to_user_file
 from semlens.errors import Busy, InputError, ModelError, StorageError
 from semlens.metrics import get_metric, metrics_for
-from semlens.metrics.cached import score_pairs
 from semlens.metrics.encoders import models
+from semlens.metrics.scoring import score_pairs
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset, Pair
-from semlens.runtime import background, queueing, storage, visits
-from semlens.server import serving
-from semlens.studies import library
-from semlens.studies.scoring import open_study, run_study
+from semlens.runtime import queueing
+from semlens.server import start_up
+from semlens.studies.running import open_study, run_study
 from semlens.studies.study_file import write_study
+from semlens.studies.workspace import Workspace
 
 PAIR = Pair("1", "Owls hunt.", "Bats hunt.", 3.0, "(o / owl)", "(b / bat)")
 MINE = Dataset(About("mine", "Mine"), (PAIR,))
+SMATCH = {"smatch": get_metric("smatch")}
+PUBLIC = Profile.for_server(public=True, light=False)
 
 
 @pytest.fixture(autouse=True)
-def arrive(monkeypatch):
-    """Makes the server public. Each call starts another visit."""
-    monkeypatch.setenv("SEMLENS_PUBLIC", "1")
-
-    def start():
-        visit = visits.Visit()
-        monkeypatch.setattr(visits, "_finders", [lambda: visit])
-
-    start()
-    return start
+def public(adopt):
+    adopt(PUBLIC)
 
 
-def test_a_visitor_leaves_nothing_on_disk_or_with_the_next(arrive, home):
-    name = library.add(run_study(MINE, [get_metric("smatch")]))
-    notebook.save_note(Note(name, "1", "Mine alone."))
-    assert library.load(name).frame.at["1", "smatch"] == 0.5
-    assert [note.text for note in notebook.read_notes()] == ["Mine alone."]
-    later = visits.carried(notebook.read_notes)
-    arrive()
-    assert (library.listing(), library.is_saved(name), notebook.read_notes()) == ({}, False, [])
-    assert open_study(MINE, [get_metric("smatch")]).waiting("smatch") == 1
-    assert len(later()) == 1
+def test_a_visitor_leaves_nothing_on_disk_or_with_the_next(home):
+    mine, theirs = Workspace.in_memory(), Workspace.in_memory()
+    name = mine.add_study(run_study(MINE, [get_metric("smatch")], mine.cache))
+    mine.notebook.save(Note(name, "1", "Mine alone."))
+    assert mine.library.load(name).frame.at["1", "smatch"] == 0.5
+    assert [note.text for note in mine.notebook.notes()] == ["Mine alone."]
+    assert (theirs.library.listing(), theirs.notebook.notes()) == ({}, [])
+    assert mine.study_of(MINE, SMATCH).is_finished
+    assert not theirs.study_of(MINE, SMATCH).is_finished
     assert not home.exists()
 
 
-def test_the_hosts_own_studies_and_notes_are_not_served(monkeypatch):
-    with monkeypatch.context() as local:
-        local.delenv("SEMLENS_PUBLIC")
-        name = library.add(run_study(MINE, [get_metric("smatch")]))
-        notebook.save_note(Note("probes", "1", "The host's."))
-    assert (library.is_saved(name), library.listing(), notebook.read_notes()) == (False, {}, [])
-
-
-def test_a_run_works_for_its_own_visit(arrive):
-    job = background.start(
-        "mine", "Mine", lambda progress: score_pairs([PAIR], get_metric("smatch"))
-    )
-    job.wait(60)
-    assert not open_study(MINE, [get_metric("smatch")]).waiting("smatch")
-    arrive()
-    assert background.latest("mine") is None
+def test_a_run_works_for_its_own_visit():
+    mine, theirs = Workspace.in_memory(), Workspace.in_memory()
+    mine.start_run(MINE, SMATCH.values()).wait(60)
+    assert mine.study_of(MINE, SMATCH).is_finished
+    assert theirs.runs.latest("mine") is None
 
 
 def test_a_visit_is_bounded():
-    storage.remember("toy", {str(number): number for number in range(20_000)})
-    assert storage.recall("toy", ["0", "19999"]) == {"19999": 19999}
+    visit = Workspace.in_memory()
+    visit.cache.remember("toy", {str(number): "x" * 1000 for number in range(20_000)})
+    assert list(visit.cache.recall("toy", ["0", "19999"], str)) == ["19999"]
     with pytest.raises(InputError, match="3 studies at most"):
         for _ in range(4):
-            library.add(open_study(MINE, []))
+            visit.add_study(open_study(MINE, []))
     with pytest.raises(StorageError, match="is full"):
         for number in range(2000):
-            notebook.save_note(Note("probes", str(number), "x" * 4000))
-    assert notebook.read_note("probes", "0").text
+            visit.notebook.save(Note("probes", str(number), "x" * 4000))
+    assert visit.notebook.note("probes", "0").text
 
 
 def test_the_limits_are_lower():
@@ -98,7 +81,7 @@ def test_the_limits_are_lower():
     file, pairs = io.BytesIO(), tuple(replace(PAIR, id=str(n)) for n in range(501))
     write_study(open_study(replace(MINE, pairs=pairs), []), (), file)
     with pytest.raises(InputError, match="501 pairs"):
-        library.add_file(file.getvalue(), "long.semlens")
+        Workspace.in_memory().add_study_file(file.getvalue(), "long.semlens")
 
 
 def test_no_model_or_file_that_a_visitor_names_is_read(tmp_path):
@@ -112,24 +95,24 @@ def test_no_model_or_file_that_a_visitor_names_is_read(tmp_path):
     assert offered == {"top", "measure", "search", "threshold", "idf", "rescale"}
 
 
-def test_the_host_chooses_the_datasets(monkeypatch):
-    assert list(serving.served_datasets()) == ["sts16", "probes"]
-    monkeypatch.setenv("SEMLENS_DATASETS", "probes, semrel-esp")
-    assert list(serving.served_datasets()) == ["probes", "semrel-esp"]
-    monkeypatch.setenv("SEMLENS_LIGHT", "1")
+def test_the_host_chooses_the_datasets(adopt):
+    assert list(start_up.served_datasets()) == ["sts16", "probes"]
+    adopt(Profile.for_server(public=True, light=False, datasets=("probes", "semrel-esp")))
+    assert list(start_up.served_datasets()) == ["probes", "semrel-esp"]
+    adopt(Profile.for_server(public=True, light=True, datasets=("probes", "semrel-esp")))
     with pytest.raises(InputError, match="no Spanish models"):
-        serving.served_datasets()
+        start_up.served_datasets()
 
 
-def test_the_light_profile_names_its_two_small_models(monkeypatch):
-    monkeypatch.setenv("SEMLENS_LIGHT", "1")
+def test_the_light_profile_names_its_two_small_models(adopt):
+    adopt(Profile.for_server(public=True, light=True))
     offered = metrics_for().values()
     assert {name for m in offered for name in m.model_names} == {models.MINILM, models.ROBERTA_BASE}
     assert all(name in metric.signature for metric in offered for name in metric.model_names)
 
 
-def test_the_queue_tells_places_keeps_order_and_refuses_when_full(monkeypatch):
-    monkeypatch.setattr(queueing, "PLACES", 3)
+def test_the_queue_tells_places_keeps_order_and_refuses_when_full(adopt):
+    adopt(replace(PUBLIC, queue_places=3))
     told, served = {}, []
 
     def wait(name):

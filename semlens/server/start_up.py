@@ -2,7 +2,7 @@
 
 import threading
 
-from semlens.base import hosting
+from semlens.base import profile
 from semlens.base.languages import LANGUAGES
 from semlens.base.lookup import look_up
 from semlens.base.progress import Progress, silent
@@ -23,11 +23,11 @@ _TRIAL = Pair("trial", "Try.", "Try.", amr_a=_GRAPH, amr_b=_GRAPH)
 
 
 def served_datasets() -> dict[str, Corpus]:
-    """In the host's order."""
-    names = hosting.dataset_names()
+    """The built-in datasets on offer, in the host's order."""
+    names = profile.current().datasets
     chosen = {name: look_up("dataset", name, DATASETS) for name in names or DATASETS}
     for name, corpus in list(chosen.items()):
-        if corpus.about.language not in hosting.languages():
+        if corpus.about.language not in profile.current().languages:
             if names:
                 language = LANGUAGES[corpus.about.language]
                 raise InputError(f"the light profile has no {language} models, so no {name}")
@@ -46,14 +46,14 @@ def load_models(progress: Progress = silent) -> None:
     memory.economise()
     with queueing.turn(), models.by_the_host():
         get_parser().parse([_TRIAL.sentences[0]])
-        for language in hosting.languages():
+        for language in profile.current().languages:
             for metric in metrics_for(language).values():
                 try_out(metric, progress)
         models.leave_a_core()
-    memory.settle()
+    memory.freeze_libraries()
     READY.set()
 
 
 def try_out(metric: Metric, progress: Progress) -> None:
-    metric.prepare([_TRIAL], progress)
+    metric.prepare(progress)
     metric.score([_TRIAL])  # which brings the small files, and shows that the model loads

@@ -6,15 +6,13 @@ import pytest
 
 from semlens.amr.reading import read_graph
 from semlens.datasets import load_dataset
-from semlens.errors import StorageError
-from semlens.metrics import cached, get_metric
+from semlens.metrics import get_metric, scoring
 from semlens.metrics.base import NOT_COMPUTED
 from semlens.metrics.smatch import Smatch
 from semlens.pairs import About, Dataset, Pair
 from semlens.parsers import get_parser, parsing
 from semlens.parsers.builtin import BuiltinParser
-from semlens.runtime import storage
-from semlens.studies import scoring
+from semlens.studies import running
 
 SMATCH = get_metric("smatch")
 PAIR = Pair(
@@ -27,26 +25,28 @@ PAIR = Pair(
 )
 
 
-def test_a_computed_score_is_stored():
-    assert cached.stored_scores([PAIR], SMATCH) == [NOT_COMPUTED]
-    cached.score_pairs([PAIR], SMATCH)
-    assert cached.stored_scores([PAIR], SMATCH)[0].value == 0.75
+def test_a_computed_score_is_stored(cache):
+    assert scoring.stored_scores([PAIR], SMATCH, cache) == [NOT_COMPUTED]
+    scoring.score_pairs([PAIR], SMATCH, cache)
+    assert scoring.stored_scores([PAIR], SMATCH, cache)[0].value == 0.75
 
 
 def test_a_shipped_score_is_not_shown_for_changed_input():
     pair = load_dataset("probes").pairs[0]
     changed = replace(pair, amr_b="(o / owl)")
-    kept, stale = cached.stored_scores([pair, changed], SMATCH)
+    kept, stale = scoring.stored_scores([pair, changed], SMATCH)
     assert kept.value > 0
     assert stale is NOT_COMPUTED
 
 
-def test_a_stored_score_is_not_shown_for_other_settings():
-    cached.score_pairs([PAIR], SMATCH)
-    assert cached.stored_scores([PAIR], get_metric("smatch", top="concept")) == [NOT_COMPUTED]
+def test_a_stored_score_is_not_shown_for_other_settings(cache):
+    scoring.score_pairs([PAIR], SMATCH, cache)
+    assert scoring.stored_scores([PAIR], get_metric("smatch", top="concept"), cache) == [
+        NOT_COMPUTED
+    ]
 
 
-def test_a_stopped_run_goes_on_from_its_cache(monkeypatch):
+def test_a_stopped_run_goes_on_from_its_cache(monkeypatch, cache):
     pairs = [replace(PAIR, id=str(n), amr_b=f"(o / owl :quant {n})") for n in range(300)]
 
     def stop(task, done, total):
@@ -54,21 +54,21 @@ def test_a_stopped_run_goes_on_from_its_cache(monkeypatch):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        cached.score_pairs(pairs, SMATCH, stop)
+        scoring.score_pairs(pairs, SMATCH, cache, stop)
     measured, measure_all = [], Smatch.measure_all
     monkeypatch.setattr(
         Smatch, "measure_all", lambda self, some: measured.extend(some) or measure_all(self, some)
     )
-    resumed = cached.score_pairs(pairs, SMATCH)
+    resumed = scoring.score_pairs(pairs, SMATCH, cache)
     assert 0 < len(measured) < 300
     assert [score.value for score in resumed] == [score.value for score in SMATCH.score(pairs)]
 
 
 def test_a_model_that_cannot_load_costs_only_its_metric(tmp_path):
-    study = scoring.run_study(
+    study = running.run_study(
         Dataset(About("x", "x"), (PAIR,)), [get_metric("sbert", model=tmp_path), SMATCH]
     )
-    assert study.failed == ("sbert",)
+    assert list(study.failed) == ["sbert"]
     assert "could not load" in study.score("sbert", "1").problem
     assert study.score("smatch", "1").value == 0.75
 
@@ -82,26 +82,19 @@ def test_only_absent_graphs_are_parsed():
     assert SMATCH.obstacle(empty) == "sentence a is empty"
 
 
-def test_a_damaged_cache_says_what_to_do(home):
-    home.mkdir()
-    (home / f"cache-{storage.FORMAT}.sqlite").write_bytes(b"no database" * 100)
-    with pytest.raises(StorageError, match="Delete that file"):
-        cached.score_pairs([PAIR], SMATCH)
-
-
 def numbered(count):
     return [replace(PAIR, id=str(n), amr_b=f"(o / owl :quant {n})") for n in range(count)]
 
 
-def test_progress_runs_from_zero_to_the_number_of_distinct_pairs():
+def test_progress_runs_from_zero_to_the_number_of_distinct_pairs(cache):
     reports = []
-    cached.score_pairs(numbered(300) * 2, SMATCH, lambda _, *counts: reports.append(counts))
+    scoring.score_pairs(numbered(300) * 2, SMATCH, cache, lambda _, *counts: reports.append(counts))
     assert (reports[0], reports[-1]) == ((0, 300), (300, 300))
     assert len(set(reports)) == 4
     assert reports == sorted(reports)
 
 
-def test_each_distinct_sentence_is_parsed_once(monkeypatch):
+def test_each_distinct_sentence_is_parsed_once(monkeypatch, cache):
     seen, reports = [], []
 
     def parse(self, sentences):
@@ -111,7 +104,7 @@ def test_each_distinct_sentence_is_parsed_once(monkeypatch):
     monkeypatch.setattr(BuiltinParser, "parse", parse)
     pairs = [Pair(str(n), f"{n} owls hunt.", f"{n // 2} owls hunt.") for n in range(600)]
     for _ in range(2):
-        parsing.with_graphs(pairs, get_parser(), lambda _, *counts: reports.append(counts))
+        parsing.with_graphs(pairs, get_parser(), cache, lambda _, *counts: reports.append(counts))
     assert sorted(seen) == sorted(pair.sentence_a for pair in pairs)
     assert (reports[0], reports[-1]) == ((0, 600), (600, 600))
 
@@ -119,14 +112,14 @@ def test_each_distinct_sentence_is_parsed_once(monkeypatch):
 def test_a_run_does_not_keep_its_graphs():
     pairs = numbered(1200)
     first = weakref.ref(pairs[0].graphs[1])
-    cached.stored_scores(pairs, SMATCH)
+    scoring.stored_scores(pairs, SMATCH)
     gc.collect()
     assert first() is None
 
 
-def test_malformed_graphs_of_a_large_study_are_found_by_the_run(monkeypatch):
-    monkeypatch.setattr(cached, "_MOST_READ_AHEAD", 3)
+def test_malformed_graphs_of_a_large_study_are_found_by_the_run(monkeypatch, cache):
+    monkeypatch.setattr(scoring, "_MOST_READ_AHEAD", 3)
     pairs = [*numbered(5), *(replace(PAIR, amr_b=f"(o / owl :quant {n}") for n in range(5))]
-    assert cached.stored_scores(pairs, SMATCH) == [NOT_COMPUTED] * 10
-    assert cached.score_pairs(pairs, SMATCH) == SMATCH.score(pairs)
-    assert cached.stored_scores(pairs, SMATCH) == SMATCH.score(pairs)
+    assert scoring.stored_scores(pairs, SMATCH, cache) == [NOT_COMPUTED] * 10
+    assert scoring.score_pairs(pairs, SMATCH, cache) == SMATCH.score(pairs)
+    assert scoring.stored_scores(pairs, SMATCH, cache) == SMATCH.score(pairs)

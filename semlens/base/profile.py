@@ -1,0 +1,65 @@
+"""The limits, models and datasets on offer in this process.
+
+It is the local profile unless the dashboard's entry point adopts its host's. So a server's
+settings never reach a command or a script.
+"""
+
+from dataclasses import dataclass
+
+from semlens.base.languages import ENGLISH, LANGUAGES
+
+_MEGABYTE = 1 << 20
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The largest inputs. None leaves only the limit of the file's format."""
+
+    sentence_characters: int = 5_000
+    graph_nodes: int = 500
+    file_bytes: int = 200 * _MEGABYTE
+    unpacked_bytes: int | None = None
+    pairs: int | None = None
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What a process offers. The defaults are those of one user on their own computer."""
+
+    limits: Limits = Limits()
+    datasets: tuple[str, ...] = ()  # none named means all
+    languages: tuple[str, ...] = tuple(LANGUAGES)
+    small_models: bool = False
+    fixed_models: bool = False  # the host loads every model, and users can name no other
+    queue_places: int = 0  # with none, heavy work does not take turns
+    private_visits: bool = False  # each visitor gets a workspace of their own, in memory
+
+    @classmethod
+    def for_server(cls, *, public: bool, light: bool, datasets: tuple[str, ...] = ()) -> "Profile":
+        """The profile that a host's three settings stand for."""
+        datasets = datasets or (("sts16", "probes") if public else ())
+        # Spanish needs two large models more.
+        spanish = not light and (not public or "semrel-esp" in datasets)
+        return cls(
+            limits=Limits(500, 100, 2 * _MEGABYTE, 20 * _MEGABYTE, 500) if public else Limits(),
+            datasets=datasets,
+            languages=tuple(LANGUAGES) if spanish else (ENGLISH,),
+            small_models=light,
+            fixed_models=public,
+            queue_places=40 if public else 0,  # a class of thirty can all press Compare at once
+            private_visits=public,
+        )
+
+
+_current = Profile()
+
+
+def current() -> Profile:
+    """The profile of this process."""
+    return _current
+
+
+def adopt(profile: Profile) -> None:
+    """Make a profile that of this process. Only an entry point may."""
+    global _current
+    _current = profile

@@ -1,0 +1,64 @@
+"""The results that we ship in `precomputed/`, so that pages open without a model."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from semlens.base import paths
+
+FORMAT = 1
+_ROW = re.compile(r'^\["(?:[^"\\]|\\.)*","(\w+)",(.*)\]$', re.MULTILINE)  # as `ship` writes one
+
+
+def folder() -> Path:
+    """The folder with a subfolder for each dataset."""
+    return paths.dashboard() / "precomputed"
+
+
+def results(signature: str) -> Mapping[str, str]:
+    """All that is shipped under a signature, as JSON by key."""
+    return _results(folder(), signature)
+
+
+def manifest(dataset: str) -> dict[str, Any] | None:
+    """What is shipped for a dataset: its files by signature, and its summary figures."""
+    path = folder() / dataset / "manifest.json"
+    return json.loads(path.read_text(encoding="utf-8")) if path.is_file() else None
+
+
+def ship(
+    target: Path, tables: Mapping[str, Iterable[tuple[str, str, Any]]], reports: Mapping[str, Any]
+) -> None:
+    """Write a dataset's folder. Each table holds rows of pair id, key and result."""
+    target.mkdir(parents=True, exist_ok=True)
+    for signature, rows in tables.items():
+        lines = (json.dumps(row, separators=(",", ":")) + "\n" for row in rows)
+        (target / _file_name(signature)).write_text("".join(lines), encoding="utf-8")
+    files = {signature: _file_name(signature) for signature in tables}
+    for path in target.glob("*.jsonl"):
+        if path.name not in files.values():
+            path.unlink()
+    content = {"format": FORMAT, "files": files, **reports}
+    (target / "manifest.json").write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
+    _results.cache_clear()
+
+
+def digest(text: str, length: int = 10) -> str:
+    """A short hash of a text."""
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:length]
+
+
+def _file_name(signature: str) -> str:
+    return f"{signature.partition('|')[0]}-{digest(signature)}.jsonl"
+
+
+@lru_cache(maxsize=64)  # a link can name any number of signatures
+def _results(root: Path, signature: str) -> dict[str, str]:
+    """Left as JSON, since a page needs one dataset's results, and all would be slow to read."""
+    files = (dataset / _file_name(signature) for dataset in root.glob("*"))
+    texts = (file.read_text(encoding="utf-8") for file in files if file.is_file())
+    return {key: result for text in texts for key, result in _ROW.findall(text)}

@@ -1,0 +1,111 @@
+"""From a dataset and its metrics to a study: the one way to run one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from semlens.base.languages import ENGLISH
+from semlens.base.progress import Progress, silent
+from semlens.errors import DownloadError, ModelError
+from semlens.metrics.base import NOT_COMPUTED, Metric, Score
+from semlens.metrics.scoring import score_pairs, stored_scores
+from semlens.pairs import NOT_PARSED, Dataset, Pair
+from semlens.parsers import Parser, get_parser
+from semlens.parsers.parsing import with_graphs
+from semlens.runtime.cache import NO_CACHE, Cache
+from semlens.studies.study import Study
+
+
+def open_study(
+    dataset: Dataset,
+    metrics: Iterable[Metric],
+    cache: Cache = NO_CACHE,
+    earlier: Sequence[Study] = (),
+) -> Study:
+    """A dataset with the scores that are stored, or that `earlier` studies of its pairs hold.
+
+    No model is loaded.
+    """
+    chosen = {metric.name: metric.for_dataset(dataset.pairs) for metric in metrics}
+    scores = {}
+    for name, metric in chosen.items():
+        known, rest = _from_earlier(dataset, metric, earlier)
+        scores[name] = _filled(known, stored_scores(rest, metric, cache))
+    return Study(dataset, chosen, scores)
+
+
+def run_study(
+    dataset: Dataset,
+    metrics: Iterable[Metric],
+    cache: Cache = NO_CACHE,
+    progress: Progress = silent,
+    *,
+    earlier: Sequence[Study] = (),
+    parser: Parser | None = None,
+) -> Study:
+    """A dataset with all its scores, and the graphs that they need.
+
+    A model that can't load costs only its own metric.
+    """
+    metrics = list(metrics)
+    if any(metric.family == "graph" for metric in metrics):
+        dataset = parsed(dataset, parser or get_parser(), cache, progress)
+    chosen = {metric.name: metric.for_dataset(dataset.pairs) for metric in metrics}
+    scores, failed = {}, {}
+    for name, metric in chosen.items():
+        known, rest = _from_earlier(dataset, metric, earlier)
+        try:
+            fresh = score_pairs(rest, metric, cache, progress)
+        except (ModelError, DownloadError) as error:
+            failed[name] = str(error)
+            stored = stored_scores(rest, metric, cache)
+            fresh = [Score(None, str(error)) if each is NOT_COMPUTED else each for each in stored]
+        scores[name] = _filled(known, fresh)
+    return Study(dataset, chosen, scores, failed)
+
+
+def awaiting_graphs(dataset: Dataset) -> Dataset:
+    """A dataset that came without graphs, marked so that a run with a graph metric parses it."""
+    if dataset.about.language != ENGLISH:
+        pairs = with_graphs(dataset.pairs, get_parser(), language=dataset.about.language)
+    else:
+        pairs = [replace(pair, graph_problem=NOT_PARSED) for pair in dataset.pairs]
+    return replace(dataset, pairs=tuple(pairs))
+
+
+def parsed(
+    dataset: Dataset, parser: Parser, cache: Cache = NO_CACHE, progress: Progress = silent
+) -> Dataset:
+    """The dataset with the graphs that it was awaiting."""
+    waiting = [pair for pair in dataset.pairs if pair.graph_problem == NOT_PARSED]
+    if not waiting:
+        return dataset
+    parser.fetch(progress)
+    done = {pair.id: pair for pair in with_graphs(waiting, parser, cache, progress)}
+    maker = f"machine-made by {parser.title} ({parser.signature})"
+    about = replace(dataset.about, graphs_by=maker, parsed_here=True)
+    return replace(
+        dataset, about=about, pairs=tuple(done.get(pair.id, pair) for pair in dataset.pairs)
+    )
+
+
+def _from_earlier(
+    dataset: Dataset, metric: Metric, earlier: Sequence[Study]
+) -> tuple[list[Score | None], list[Pair]]:
+    """The scores of the same signature whose input is unchanged, and the pairs without one."""
+    known: list[Score | None] = [None] * len(dataset.pairs)
+    for study in earlier:
+        same = study.metrics.get(metric.name)
+        if not same or same.signature != metric.signature or metric.name in study.failed:
+            continue
+        rows = zip(dataset.pairs, study.dataset.pairs, study.scores[metric.name], strict=True)
+        for number, (now, then, score) in enumerate(rows):
+            if score is not NOT_COMPUTED and (
+                now is then or now.fingerprint(metric.needs) == then.fingerprint(metric.needs)
+            ):
+                known[number] = score
+    return known, [pair for pair, score in zip(dataset.pairs, known, strict=True) if not score]
+
+
+def _filled(known: list[Score | None], rest: list[Score]) -> list[Score]:
+    others = iter(rest)
+    return [score or next(others) for score in known]

@@ -1,0 +1,84 @@
+from dataclasses import replace
+
+import pytest
+
+from semlens.errors import InputError, ModelError
+from semlens.metrics import get_metric
+from semlens.notebook import Note
+from semlens.pairs import About, Dataset, Pair
+from semlens.studies.running import awaiting_graphs, open_study
+
+SMATCH = get_metric("smatch")
+DATASET = Dataset(
+    About("upload", "../My <pairs>"),
+    (Pair("1", "Owls hunt.", "Owls hunt.", 5), Pair("2", "", "Hi.")),
+)
+
+
+def added(workspace, *metrics):
+    return workspace.add_study(open_study(awaiting_graphs(DATASET), metrics))
+
+
+def test_the_same_study_twice_is_kept_twice(workspace):
+    first, second = added(workspace, SMATCH), added(workspace, SMATCH)
+    assert first.startswith("study-my-pairs-")
+    assert {
+        name: about.title for name, about in workspace.library.listing().items()
+    } == dict.fromkeys([first, second], "../My <pairs>")
+
+
+def test_a_run_parses_and_scores_into_the_file(workspace, home):
+    name = added(workspace, SMATCH)
+    assert workspace.library.load(name).waiting("smatch") == 2
+    workspace.complete(workspace.library.load(name).dataset, [SMATCH])
+    (home / "cache-1.sqlite").unlink()
+    study = workspace.library.load(name)
+    assert [(score.value, score.problem) for score in study.scores["smatch"]] == [
+        (1, ""),
+        (None, "sentence a is empty"),
+    ]
+    assert study.dataset.about.graphs_by.startswith("machine-made by the built-in parser")
+
+
+def test_a_run_with_other_settings_leaves_the_saved_ones(workspace):
+    name = added(workspace, SMATCH)
+    workspace.complete(workspace.library.load(name).dataset, [get_metric("smatch", top="concept")])
+    assert workspace.library.load(name).metrics["smatch"] == SMATCH
+
+
+def test_a_model_that_fails_spares_the_other_metrics(workspace, tmp_path):
+    name = added(workspace, SMATCH)
+    with pytest.raises(ModelError, match="Sentence-BERT was not computed"):
+        workspace.complete(
+            workspace.library.load(name).dataset, [get_metric("sbert", model=tmp_path), SMATCH]
+        )
+    assert workspace.library.load(name).score("smatch", "1").value == 1
+
+
+def test_spanish_pairs_say_that_there_is_no_parser():
+    spanish = awaiting_graphs(replace(DATASET, about=replace(DATASET.about, language="esp")))
+    assert (
+        open_study(spanish, [SMATCH]).score("smatch", "1").problem == "there is no Spanish parser"
+    )
+
+
+def test_notes_travel_with_a_study_and_go_with_it(workspace):
+    name = added(workspace, SMATCH)
+    workspace.notebook.save(Note(name, "1", "Look."))
+    copy = workspace.add_study_file(workspace.packed(workspace.library.load(name)), "sent.semlens")
+    workspace.remove_study(name)
+    assert list(workspace.library.listing()) == [copy]
+    assert [(note.dataset, note.text) for note in workspace.notebook.notes()] == [(copy, "Look.")]
+
+
+def test_a_damaged_study_is_listed_and_says_why(workspace, home):
+    name = added(workspace, SMATCH)
+    (home / "studies" / f"{name}.semlens").write_bytes(b"junk")
+    assert "unreadable" in workspace.library.listing()[name].title
+    with pytest.raises(InputError, match="not a semlens study"):
+        workspace.library.load(name)
+
+
+def test_a_name_cannot_leave_the_folder(workspace, home):
+    name = added(workspace, SMATCH)
+    assert f"study-x/../{name}" not in workspace.library
