@@ -1,12 +1,34 @@
-"""The `semlens` command."""
+"""The `semlens` command. Each subcommand imports its work when it runs, so --help is quick."""
 
 import sys
 
-from semlens.cli.commands import app
+import typer
+
+from semlens.cli.compare import compare
+from semlens.cli.evaluate import evaluate
+from semlens.cli.fetch import fetch
+from semlens.cli.options import with_groups
+from semlens.cli.parse import parse
+from semlens.cli.precompute import precompute
+from semlens.cli.report import report
+from semlens.cli.sand import sand
+from semlens.cli.score import score
+from semlens.cli.serve import serve, serve_by_default
 from semlens.cli.terminal import say
 from semlens.errors import SemlensError
 
 __all__ = ["main"]
+
+app = typer.Typer(
+    name="semlens",
+    help="See where sentence-similarity metrics go wrong, and why. With no command, it serves.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.callback(invoke_without_command=True)(with_groups(serve_by_default))
+for command in serve, score, report, evaluate, compare, parse, sand, fetch, precompute:
+    app.command()(with_groups(command))
 
 
 def main() -> None:

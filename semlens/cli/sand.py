@@ -1,31 +1,40 @@
 """`semlens sand`."""
 
-from collections.abc import Sequence
+from enum import StrEnum
 
-from semlens.analysis.summary import Summary
-from semlens.cli.studies import request
+from semlens.cli.options import PlainFormat
+from semlens.cli.outputs import as_json, write_out
+from semlens.cli.scoring import MetricOptions, Settings
 from semlens.cli.terminal import progress_bar, say
 from semlens.errors import DownloadError
-from semlens.export.reports import plain_text
-from semlens.export.tables.report_sheets import sand_sheets
-from semlens.metrics.sand.metric import Sand
-from semlens.reports.sand_report import sand_headline, sand_report, stored_report
 
 
-def refitted(language: str, settings: Sequence[str]) -> Summary:
-    """Without SemRel's ratings, the stored report if it will do."""
-    asked = request("sand", settings, language)
-    (metric,) = asked.choose({"sand": Sand(language)}, ())
+class SemrelLanguage(StrEnum):
+    eng = "eng"
+    esp = "esp"
+
+
+def sand(
+    language: SemrelLanguage, format: PlainFormat = PlainFormat.text, settings: Settings = None
+) -> None:
+    """Fit SAND on SemRel's train split, and report it beside its paper."""
+    from semlens.export.reports import plain_text
+    from semlens.export.tables.report_sheets import sand_sheets
+    from semlens.metrics.sand.metric import Sand
+    from semlens.reports.sand_report import sand_headline, sand_report, stored_report
+
+    asked, default = MetricOptions("sand", settings).request(), Sand(language.value)
+    (metric,) = asked.choose({"sand": default}, ())
     assert isinstance(metric, Sand)
     try:
         with progress_bar() as progress:
-            return sand_report(metric, asked.cache, progress)
+            report = sand_report(metric, asked.cache, progress)
     except DownloadError as error:
-        if metric != Sand(language):
+        if metric != default:
             raise
         say(f"warning: {error}. These are the stored figures.")
-        return stored_report(language)
-
-
-def print_sand(report: Summary) -> None:
-    print(plain_text([sand_headline(report)], sand_sheets(report).values()), end="")
+        report = stored_report(language.value)
+    if format is PlainFormat.json:
+        write_out(as_json(report))
+    else:
+        write_out(plain_text([sand_headline(report)], sand_sheets(report).values()))

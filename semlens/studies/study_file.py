@@ -7,7 +7,6 @@ import gzip
 import io
 import json
 import math
-import secrets
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -17,10 +16,10 @@ from typing import IO, Any, NamedTuple
 
 from semlens.base import limits
 from semlens.base.languages import LANGUAGES
-from semlens.errors import InputError, SemlensError, StorageError
-from semlens.metrics import metric_named
-from semlens.metrics.base import NOT_COMPUTED, Metric, Score
-from semlens.metrics.given import COLUMN, SAVED, Given
+from semlens.base.saving import replace_file
+from semlens.errors import InputError
+from semlens.metrics.base import NOT_COMPUTED, Score
+from semlens.metrics.records import from_record, to_record
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset, Pair
 from semlens.studies.study import Study
@@ -58,14 +57,7 @@ def write_study(study: Study, notes: Iterable[Note], out: IO[bytes]) -> None:
             key: value for key, value in asdict(study.dataset.about).items() if key != "name"
         },
         "pairs": len(study.dataset.pairs),
-        "metrics": [
-            {
-                "name": name,
-                "signature": metric.signature,
-                "settings": {key: getattr(metric, key) for key in metric.settings()},
-            }
-            for name, metric in study.metrics.items()
-        ],
+        "metrics": [to_record(metric) for metric in study.metrics.values()],
         "notes": [{key: getattr(note, key) for key in _NOTE_FIELDS} for note in notes],
     }
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=out, mtime=0) as packed:
@@ -83,19 +75,9 @@ def pack_study(study: Study, notes: Iterable[Note] = ()) -> bytes:
     return out.getvalue()
 
 
-def save_study(path: Path, study: Study) -> None:
+def save_study(path: Path, study: Study, notes: Iterable[Note] = ()) -> None:
     """Write a study's file. The old file stays whole until the new one is."""
-    unfinished = path.with_name(f"{path.name}.{secrets.token_hex(4)}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with unfinished.open("wb") as file:
-                write_study(study, (), file)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-    except OSError as error:
-        raise StorageError(f"could not save {path}: {error.strerror}") from error
+    replace_file(path, pack_study(study, notes))
 
 
 def open_study_file(path: Path) -> StudyFile:
@@ -124,9 +106,11 @@ def read_study(file: IO[bytes], name: str, source: str) -> StudyFile:
         if not len({pair.id for pair in pairs}) == len(pairs) == header["pairs"] > 0:
             raise ValueError("its pairs are not those that its header counts")
         dataset = Dataset(_about(header, name), tuple(pairs))
-        metrics = [_metric(*each, dataset) for each in zip(header["metrics"], columns, strict=True)]
+        metrics = [
+            from_record(*each, dataset) for each in zip(header["metrics"], columns, strict=True)
+        ]
         scores = {
-            metric.name: metric.score(pairs) if isinstance(metric, Given) else column
+            metric.name: column if metric.is_computed else metric.score(pairs)
             for metric, column in zip(metrics, columns, strict=True)
         }
         notes = [Note(name, **note | {"tags": tuple(note["tags"])}) for note in header["notes"]]
@@ -190,22 +174,6 @@ def _number(value: Any) -> float | None:
     if value is not None and not math.isfinite(value):
         raise ValueError(f"{value} is no score or rating")
     return value
-
-
-def _metric(entry: dict[str, Any], scores: list[Score], dataset: Dataset) -> Metric:
-    """Our metric if it still gives this signature. Otherwise the scores stand as saved."""
-    name = entry["name"]
-    if not name.startswith((COLUMN, SAVED)):
-        try:
-            metric = metric_named(name, dataset.about.language).configured(entry["settings"])
-            metric = metric.for_dataset(dataset.pairs)
-            if metric.signature == entry["signature"]:
-                return metric
-        except SemlensError:  # a metric or setting of another release
-            pass
-        name = SAVED + name
-    both = zip(dataset.pairs, scores, strict=True)
-    return Given(name, entry["signature"], {p.id: s for p, s in both if s is not NOT_COMPUTED})
 
 
 @contextmanager

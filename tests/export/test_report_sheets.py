@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from semlens.cli.sand import print_sand
+from semlens.export.reports import plain_text
 from semlens.export.tables.report_sheets import report_sheets, sand_sheets
 from semlens.export.tables.sheets import Figure
 from semlens.metrics.base import Score
@@ -64,9 +64,8 @@ def test_sand_with_no_test_of_its_lead():
     assert sand_sheets(report)["extended"].rows[0][4].value is None
 
 
-def test_sand_in_the_terminal(capsys):
-    print_sand(sand_report())
-    out = capsys.readouterr().out
+def test_sand_in_the_terminal():
+    out = plain_text([], sand_sheets(sand_report()).values())
     assert "0.5500 (0.6880)" in out
     assert "small stands in for the paper's large." in out
     assert out.endswith("Signatures\nsand|configuration:paper\nsand|configuration:extended\n")

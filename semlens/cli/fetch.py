@@ -1,0 +1,49 @@
+"""`semlens fetch`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from semlens.base.lookup import look_up
+from semlens.base.progress import Progress
+from semlens.cli.terminal import progress_bar, say
+
+
+def fetch(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="Datasets, propbank, metrics (for their models), small-models or parsers. "
+            "By default, the datasets and propbank."
+        ),
+    ] = None,
+) -> None:
+    """Download now what would be downloaded on first use."""
+    from semlens.datasets import DATASETS
+    from semlens.datasets.corpora import propbank
+    from semlens.metrics import METRICS, small_metrics, usual_names
+    from semlens.metrics.base import Metric
+    from semlens.parsers import PARSERS
+    from semlens.server.start_up import try_out
+
+    def fetch_models(metrics: Sequence[Metric], progress: Progress) -> None:
+        for metric in metrics:
+            try_out(metric, progress)
+
+    corpora: dict[str, Callable[[Progress], object]] = {
+        **{name: corpus.load for name, corpus in DATASETS.items()},
+        "propbank": propbank.load_frames,
+    }
+    known: dict[str, Callable[[Progress], object]] = {
+        **corpora,
+        **{name: partial(fetch_models, [metric]) for name, metric in METRICS.items()},
+        "small-models": partial(fetch_models, [small_metrics()[name] for name in usual_names()]),
+        **{name: parser.fetch for name, parser in PARSERS.items()},
+    }
+    chosen = {name: look_up("download", name, known) for name in names or corpora}
+    for name, download in chosen.items():
+        with progress_bar() as progress:
+            download(progress)
+        say(f"{name} is ready")

@@ -1,0 +1,35 @@
+"""`semlens score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from semlens.cli.inputs import InputOptions
+from semlens.cli.options import Out, Save
+from semlens.cli.outputs import check_destinations, finish, write_out
+from semlens.cli.scoring import MetricOptions, WorkerOptions
+from semlens.cli.terminal import say
+
+
+def score(
+    file: Annotated[Path | None, typer.Argument(help="CSV, TSV, XLSX or JSON Lines.")] = None,
+    *,
+    scoring: MetricOptions,
+    layout: InputOptions,
+    workers: WorkerOptions,
+    out: Out = None,
+    save: Save = None,
+) -> None:
+    """Score pairs: the input's columns, then one per metric, as CSV."""
+    from semlens.cli.sources import study_of_file
+    from semlens.export.tables.scores import scores_csv
+
+    check_destinations([out, save], [file, *layout.paths])
+    asked = scoring.request()
+    read = layout.read(file, asked.language)
+    study = study_of_file(read, asked, workers)
+    write_out(scores_csv(read.table, study), out)
+    for metric in study.metrics.values():
+        say(f"signature: {metric.signature}")
+    finish(study, save)

@@ -1,0 +1,87 @@
+"""The options that say what is scored with, and where the work runs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from semlens.base.progress import Progress
+from semlens.cli.terminal import progress_bar, say
+from semlens.errors import InputError
+from semlens.runtime import batching
+
+if TYPE_CHECKING:
+    from semlens.studies.requesting import Request
+    from semlens.studies.workspace import Workspace
+
+
+class Language(StrEnum):
+    eng = "eng"
+    esp = "esp"
+
+
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="METRIC.KEY=VALUE", help="Change a setting, as in smatch.top=concept."),
+]
+ParserName = Annotated[
+    str, Option("--parser", help="builtin, bart-base, bart-large, or an amrlib model's folder.")
+]
+DEFAULT_PARSER = "builtin"
+
+
+@dataclass(frozen=True)
+class MetricOptions:
+    """The metrics, their settings, and the parser."""
+
+    metrics: Annotated[
+        str,
+        Option(
+            help="Names with commas between; sbert:MODEL adds a model. By default, all but sand."
+        ),
+    ] = ""
+    settings: Settings = None
+    parser: ParserName = DEFAULT_PARSER
+    language: Annotated[Language, Option(help="Of your own sentences. It picks the models.")] = (
+        Language.eng
+    )
+
+    def request(self) -> "Request":
+        """What these options ask for, with the local cache."""
+        from semlens.studies.requesting import Request
+
+        changes = {}
+        for setting in self.settings or ():
+            path, equals, changes[path] = setting.partition("=")
+            if not (equals and "." in path):
+                raise InputError(
+                    f"--set takes METRIC.KEY=VALUE, as in smatch.top=concept, not '{setting}'"
+                )
+        names = [name.strip() for name in self.metrics.split(",") if name.strip()]
+        return Request(names, changes, self.language.value, self.parser, workspace().cache)
+
+
+@dataclass(frozen=True)
+class WorkerOptions:
+    """Where batches are worked out."""
+
+    jobs: Annotated[int, Option(min=1, help="How many local processes score.")] = 1
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Score on this Dask cluster.")
+    ] = None
+
+    @contextmanager
+    def running(self) -> Iterator[Progress]:
+        """Start the workers, and a progress bar for their work."""
+        with batching.using(self.jobs, self.scheduler), progress_bar() as progress:
+            yield progress
+
+
+def workspace() -> "Workspace":
+    """The local workspace, whose cache warns on stderr."""
+    from semlens.studies.workspace import Workspace
+
+    return Workspace.local(lambda problem: say(f"warning: {problem}"))

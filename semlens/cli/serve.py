@@ -1,0 +1,78 @@
+"""`semlens serve`."""
+
+import os
+import threading
+import time
+from dataclasses import dataclass
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from semlens.base import limits, paths
+from semlens.cli.terminal import progress_bar
+from semlens.server import hosting, preloading
+
+
+@dataclass(frozen=True)
+class ServerOptions:
+    """Where the dashboard listens, and what it offers."""
+
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1"
+    port: Annotated[int, Option(min=1, max=65535, help="The port to listen on.")] = 8501
+    public: Annotated[
+        bool, Option("--public", help="For strangers: lower limits, and nothing of theirs on disk.")
+    ] = False
+    light: Annotated[
+        bool, Option("--light", help="Small models only, for about 1.5 GB of memory.")
+    ] = False
+    datasets: Annotated[
+        str, Option(help="Those to serve, with commas. With --public: sts16,probes.")
+    ] = ""
+    base_path: Annotated[
+        str, Option(help="The sub-path behind a reverse proxy, as in /semlens.")
+    ] = ""
+
+
+def serve_by_default(context: typer.Context, server: ServerOptions) -> None:
+    if context.invoked_subcommand is None:
+        serve(server)
+    context.default_map = {"serve": context.params}
+
+
+def serve(server: ServerOptions) -> None:
+    """Serve the dashboard."""
+    from streamlit.web.cli import main as streamlit
+
+    chosen = {
+        hosting.PUBLIC: server.public,
+        hosting.LIGHT: server.light,
+        hosting.DATASETS: server.datasets,
+    }
+    os.environ.update({name: str(value) for name, value in chosen.items() if value})
+    options = {
+        "address": server.host,
+        "port": server.port,
+        "baseUrlPath": server.base_path.strip("/"),
+    }
+    if (offered := hosting.adopt_profile()).datasets:
+        from semlens.server import start_up
+
+        start_up.served_datasets()  # refuses a wrong name
+        if offered.fixed_models:  # so it listens only once all that it offers is ready
+            with progress_bar() as progress:
+                start_up.fetch_corpora(progress)
+                start_up.load_models(progress)
+            options |= {"maxUploadSize": limits.file_bytes() >> 20, "headless": "true"}
+    flags = [f"--server.{name}={value}" for name, value in options.items() if value != ""]
+    threading.Thread(target=_read_ahead, daemon=True).start()
+    streamlit(["run", str(paths.dashboard() / "app.py"), *flags])
+
+
+def _read_ahead() -> None:
+    """Import what the first page needs while the browser is busy loading Streamlit."""
+    from streamlit.runtime import RuntimeState, exists, get_instance
+
+    while not exists() or get_instance().state is RuntimeState.INITIAL:
+        time.sleep(0.02)
+    preloading.import_core()

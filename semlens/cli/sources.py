@@ -1,0 +1,56 @@
+"""From a command's DATASET|FILE argument to a scored study."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from semlens.cli.inputs import InputOptions
+from semlens.cli.scoring import WorkerOptions, workspace
+from semlens.datasets import DATASETS
+from semlens.datasets.user_files import UserFile
+from semlens.metrics.given import column_metrics
+from semlens.notebook import Note
+from semlens.studies import requesting
+from semlens.studies.requesting import Request
+from semlens.studies.study import Study
+from semlens.studies.study_file import SUFFIX, StudyFile, open_study_file
+
+
+class Source(NamedTuple):
+    """A study, with the notes that came with it."""
+
+    study: Study
+    notes: Sequence[Note] = ()
+
+
+def study_named(
+    name: str | None, layout: InputOptions, asked: Request, workers: WorkerOptions
+) -> Source:
+    """The study of a built-in dataset, a saved study or a user's file."""
+    path, local = Path(name or ""), workspace()
+    if name and (name in local.library or path.suffix == SUFFIX):
+        if name in local.library:
+            saved = StudyFile(local.library.load(name), local.notebook.notes(name))
+        else:
+            saved = open_study_file(path)
+        with workers.running() as progress:
+            return Source(requesting.of_saved(saved.study, asked, progress), saved.notes)
+    if name and (name in DATASETS or not (path.exists() or path.suffix)):
+        with workers.running() as progress:
+            return Source(requesting.of_dataset(name, asked, progress))
+    return Source(
+        study_of_file(layout.read(path if name else None, asked.language), asked, workers)
+    )
+
+
+def study_of_file(source: UserFile, asked: Request, workers: WorkerOptions) -> Study:
+    """The study of a user's pairs."""
+    with workers.running() as progress:
+        return requesting.of_pairs(
+            source.dataset,
+            asked,
+            progress,
+            has_sentences=source.has_sentences,
+            has_graphs=source.has_graphs,
+            columns=column_metrics(source.columns, source.table.source),
+        )
