@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal
 
@@ -14,6 +15,7 @@ from semlens.errors import InputError
 
 Needs = Literal["sentences", "graphs", "both"]
 NOT_PARSED = "its sentences are not parsed yet"  # a `graph_problem` that a run will mend
+Meaning = Literal["kept", "changed", ""]
 Quality = Literal["similarity", "relatedness"]
 
 # A graph takes many times the memory of its text, so only the latest are kept.
@@ -24,9 +26,11 @@ _read_graph = lru_cache(maxsize=512)(read_graph)
 class Pair:
     """Two sentences, with their graphs as PENMAN text where there are any.
 
-    In a contrast set, `group` names the set and `contrast` how sentence b departs from a.
+    In a contrast set, `group` names the set, `contrast` how sentence b departs from a, and
+    `meaning` whether it keeps a's. Where each rater's `ratings` are known, `gold` is their mean.
     `labels` are the phenomena that a corpus's authors list for it, and `graph_problem` says why
-    a graph is absent. `slices` come from a user's own columns, each as "column: value".
+    a graph is absent. `slices` come from a user's own columns, each as "column: value",
+    and so do `texts`, such as a judge's rationale, each with its heading.
     """
 
     id: str
@@ -41,6 +45,9 @@ class Pair:
     labels: tuple[str, ...] = ()
     graph_problem: str = ""
     slices: tuple[str, ...] = ()
+    meaning: Meaning = ""
+    ratings: tuple[tuple[str, float], ...] = ()  # each with its rater
+    texts: tuple[tuple[str, str], ...] = ()
 
     @property
     def sentences(self) -> tuple[str, str]:
@@ -94,14 +101,17 @@ class About:
     rated_for: Quality = "similarity"
     parsed_here: bool = False  # its graphs come from a parser that semlens ran
     gold_graphs: bool = False  # graphs b are the gold standard for a parser's graphs a
+    rule_made: bool = False  # sentences b were made from sentences a by rewrite rules
+    corpus: str = ""  # in a saved study, the built-in dataset that its pairs are
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Pairs with their provenance."""
+    """Pairs with their provenance. `columns` are scores that came with them, by pair id."""
 
     about: About
     pairs: tuple[Pair, ...]
+    columns: Mapping[str, Mapping[str, float | None]] = field(default_factory=dict)
 
 
 def _hash(a: str | None, b: str | None) -> str:

@@ -40,11 +40,11 @@ SCRIPTS = {
 
 def start_page(title: str) -> None:
     st.set_page_config(f"{title} · semlens", _STATIC / "icon.svg", layout="wide")
-    st.html(_inline("style", "page.css", "phone.css"))
+    st.html(_styles())
     public.start_server()
     address.pin_dataset(dataset_name())
     with st.sidebar.container(gap=None, key="navigation"):
-        st.html(_inline("script", "page.js"), unsafe_allow_javascript=True)
+        st.html(_inline("script", _STATIC / "page.js"), unsafe_allow_javascript=True)
         groups = (
             [tag("p", heading), *(_link(name, page, name == title) for name, page in pages.items())]
             for heading, pages in GROUPS.items()
@@ -65,6 +65,13 @@ def _link(title: str, page: str, is_current: bool) -> object:
 
 
 @cache
-def _inline(element: str, *names: str) -> str:
-    text = "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
+def _styles() -> str:
+    """The page's own styles, those beside each package's parts, and last the phone's."""
+    parts = sorted(_STATIC.parents[1].glob("*/*.css"))
+    return _inline("style", _STATIC / "page.css", *parts, _STATIC / "phone.css")
+
+
+@cache
+def _inline(element: str, *files: Path) -> str:
+    text = "\n".join(file.read_text(encoding="utf-8") for file in files)
     return f"<{element}>{text}</{element}>"

@@ -31,6 +31,7 @@ def _read() -> Iterator[Pair]:
                 source=contrast,
                 group=group,
                 contrast=contrast,
+                meaning="kept" if contrast in PRESERVING else "changed",
             )
 
 
