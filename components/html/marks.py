@@ -24,17 +24,21 @@ def estimate(
     """A figure, its interval, and both drawn on a line from `low` to 1."""
     if value is None:
         return tag("span.absent", f"– {why}")
-    parts = [metric_styles.marker(metric, f"left:{_along(value, low, 1)}")]
-    if interval:
+    figures = tag("b", number(value, form)), tag("small", span(interval, form))
+    return tag("span.estimate", figures, track(metric, value, interval, low))
+
+
+def track(metric: str, value: float, interval: Sequence[float] | None, low: float) -> Markup:
+    """A figure and its interval on a line from `low` to 1, as a metric's or else the raters'."""
+    place = f"left:{_along(value, low, 1)}"
+    parts = [metric_styles.marker(metric, place) if metric else tag("i.people", style=place)]
+    if interval and interval[0] == interval[0]:
         start, end = (_along(bound, low, 1) for bound in interval)
-        style = (
-            f"left:{start};right:calc(100% - {end});--metric:{metric_styles.look(metric).colour}"
-        )
+        style = f"left:{start};right:calc(100% - {end});--metric:{_colour(metric)}"
         parts.insert(0, tag("i.span", style=style))
     if low < 0:
         parts.insert(0, tag("i.zero", style=f"left:{_along(0, low, 1)}"))
-    figures = tag("b", number(value, form)), tag("small", span(interval, form))
-    return tag("span.estimate", figures, tag("span.track", parts, aria_hidden="true"))
+    return tag("span.track", parts, aria_hidden="true")
 
 
 def span(interval: Sequence[float] | None, form: str) -> Markup:
@@ -48,8 +52,8 @@ def bar(metric: str | None, share: float) -> Markup:
     """A bar filled from 0 to 1, in a metric's colour or the rating's. None for another scale."""
     if share > 1:
         return Markup()
-    colour = metric_styles.look(metric).colour if metric else RATING_COLOUR
-    return tag("span.bar", tag("i", style=f"width:{_along(share, 0, 1)};background:{colour}"))
+    style = f"width:{_along(share, 0, 1)};background:{_colour(metric)}"
+    return tag("span.bar", tag("i", style=style))
 
 
 def shade(metric: str, strength: float | None) -> str:
@@ -87,6 +91,10 @@ def z_axis() -> Markup:
         tag("span", number(z, "+d" if z else "d"), style=f"left:{_z_place(z)}") for z in (-2, 0, 2)
     )
     return tag("span.axis", ticks)
+
+
+def _colour(metric: str | None) -> str:
+    return metric_styles.look(metric).colour if metric else RATING_COLOUR
 
 
 def _z_place(z: float) -> str:

@@ -5,39 +5,27 @@ from collections.abc import Iterable
 from typing import Literal
 
 import streamlit as st
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-Content = object  # text, Markup, None, or any nesting of iterables of these
+from semlens.base.wording import typeset
+from semlens.export.text import Content, join, tag
 
-
-def join(*parts: Content) -> Markup:
-    """Escape whatever is not Markup yet, and run it together."""
-    return Markup(_written(parts))
-
-
-def tag(name: str, *children: Content, **attributes: object) -> Markup:
-    """An element. `name` is ours, and may carry classes, as in "td.number"."""
-    name, *classes = name.split(".")
-    written = "".join(
-        f' {key.replace("_", "-")}="{escape(value)}"'
-        for key, value in {"class": " ".join(classes) or None, **attributes}.items()
-        if value is not None
-    )
-    rest = "" if name == "br" else f"{_written(children)}</{name}>"
-    return Markup(f"<{name}{written}>{rest}")
-
-
-def _written(parts: Iterable[Content]) -> str:
-    """On plain strings, since a page has thousands of elements and Markup's methods are slow."""
-    pieces: list[str] = []
-    for part in parts:
-        if isinstance(part, Markup):
-            pieces.append(part)
-        elif not isinstance(part, str) and isinstance(part, Iterable):
-            pieces.append(_written(part))
-        elif part is not None:
-            pieces.append(escape(part))
-    return "".join(pieces)
+__all__ = [
+    "Content",
+    "as_text",
+    "aside",
+    "join",
+    "lead",
+    "notice",
+    "number",
+    "sentence",
+    "show",
+    "stack",
+    "table",
+    "tag",
+    "tip",
+    "typeset",
+]
 
 
 def show(*parts: Content) -> None:
@@ -73,11 +61,6 @@ def number(value: float | None, form: str = ".3f", why: str = "") -> Markup:
     if value is None or value != value:
         return tag("data.absent", "–", data_tip=why or None, aria_label=why or "missing")
     return tag("data", typeset(value, form), value=float(value))
-
-
-def typeset(value: float, form: str) -> str:
-    """A number with a true minus sign."""
-    return format(value, form).replace("-", "−")
 
 
 def table(header: Iterable[Content], rows: Iterable[Iterable[Content]], kind: str = "") -> Markup:

@@ -1,5 +1,6 @@
 """Ordered lists of pairs, named by URL parameters so that the Pair page can walk the same list."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -13,13 +14,19 @@ from components.state import address
 from components.state.view import View
 from semlens.analysis.disagreement import disagreement
 from semlens.errors import InputError
-from semlens.export.tables.sheets import Sheet
+from semlens.export.tables.sheets import Cell, Column, Drawn, Heading, Sheet
 from semlens.pairs import Pair
 from semlens.reports.report import provenance
 
 PAPER_METRICS = ("s2match", "sbert", "bertscore")
 LENGTH = {"default": 10, "low": 1, "high": 200}
 PARAMS = ("list", "over", "n", "by", "slice", "picked")
+PAIR_HEADER: Sequence[Heading] = (
+    "Pair",
+    Column("Sentences", "page"),
+    Column("Sentence A", "file"),
+    Column("Sentence B", "file"),
+)
 
 
 class PairList(NamedTuple):
@@ -125,6 +132,19 @@ def named_in_url(view: View) -> PairList:
     if kind == "notes":
         return noted(view)
     return PairList(view.about.title, pd.Series(index=view.rows, dtype=float), "", {})
+
+
+def pair_cells(pair: Pair, params: address.Params) -> list[Cell]:
+    """A row's cells under PAIR_HEADER: the id and the sentences, which both open the pair."""
+    link = address.href("Pair", {**params, "id": pair.id})
+    texts = [text for text in (pair.sentence_a, pair.sentence_b) if text] or ["(graphs only)"]
+    sentences = (tag("span", text, dir="auto") for text in texts)
+    return [
+        Drawn(pair.id, tag("a", pair.id, href=link, tabindex=-1)),
+        Drawn("", tag("td.sentences", tag("a", sentences, href=link))),
+        pair.sentence_a,
+        pair.sentence_b,
+    ]
 
 
 def opening_cells(pair: Pair, params: address.Params) -> list[Markup]:

@@ -9,10 +9,20 @@ from markupsafe import Markup
 
 from components.html.markup import show
 from components.shell.table_reading import read_sheet
+from components.shell.tables import drawn
 from semlens.export.tables.sheets import FORMATS, Sheet, render
 
 _TABLE_FORMATS = ("csv", "markdown", "latex")
 Make = Callable[[], str | bytes]
+
+
+def show_sheet(sheet: Sheet, name: str = "", whole: Callable[[], Sheet] | None = None) -> None:
+    """A table with its Download menu.
+
+    Its files are called by `name`, or else its title, which no other table of the page may have.
+    Where the page shows only some of the rows, `whole` gives all of them for the files.
+    """
+    show_table(name or sheet.title, drawn(sheet), whole or (lambda: sheet))
 
 
 def show_table(title: str, table: Markup, sheet: Callable[[], Sheet] | None = None) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from markupsafe import Markup, escape
 
+Content = object  # text, Markup, None, or any nesting of iterables of these
+
 # Terminal escapes, and whatever XML, TeX or UTF-8 can't hold.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Left open, one of these would reverse the figures that follow the text.
@@ -37,21 +39,31 @@ def markdown(text: str) -> str:
     return _MARKDOWN.sub(escaped, entities)
 
 
-def join(*parts: object) -> Markup:
-    """Escape whatever is not Markup yet, and run it together. Parts may nest, or be None."""
-    return Markup().join(
-        join(*part) if isinstance(part, Iterable) and not isinstance(part, str) else escape(part)
-        for part in parts
-        if part is not None
-    )
+def join(*parts: Content) -> Markup:
+    """Escape whatever is not Markup yet, and run it together."""
+    return Markup(_written(parts))
 
 
-def tag(name: str, *children: object, **attributes: object) -> Markup:
-    """An HTML or SVG element. `name` may carry classes, as in "td.number"."""
+def tag(name: str, *children: Content, **attributes: object) -> Markup:
+    """An HTML or SVG element. `name` is ours, and may carry classes, as in "td.number"."""
     name, *classes = name.split(".")
-    written = (
-        Markup(' {}="{}"').format(key.replace("_", "-"), value)
+    written = "".join(
+        f' {key.replace("_", "-")}="{escape(value)}"'
         for key, value in {"class": " ".join(classes) or None, **attributes}.items()
         if value is not None
     )
-    return Markup("<{0}{1}>{2}</{0}>").format(name, join(written), join(*children))
+    rest = "" if name == "br" else f"{_written(children)}</{name}>"
+    return Markup(f"<{name}{written}>{rest}")
+
+
+def _written(parts: Iterable[Content]) -> str:
+    """On plain strings, since a page has thousands of elements and Markup's methods are slow."""
+    pieces: list[str] = []
+    for part in parts:
+        if isinstance(part, Markup):
+            pieces.append(part)
+        elif not isinstance(part, str) and isinstance(part, Iterable):
+            pieces.append(_written(part))
+        elif part is not None:
+            pieces.append(escape(part))
+    return "".join(pieces)

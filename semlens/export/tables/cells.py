@@ -1,11 +1,14 @@
 """A table as data, and how its numbers read whatever the format."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from markupsafe import Markup
+
+from semlens.base.wording import typeset
 from semlens.export.text import one_line
 
 MISSING = "–"
@@ -14,11 +17,40 @@ _LARGEST_IN_FULL = 1e9
 _EMS_OF_A_MARK = 0.4
 
 
+class Link(NamedTuple):
+    """A page of the dashboard, "" for the Overview, with the URL parameters to set or drop."""
+
+    page: str
+    params: Mapping[str, str | Sequence[str] | None] | None = None
+
+
+class Bar(NamedTuple):
+    """A bar beside a figure, filled from 0 to 1, in a metric's colour or else the rating's."""
+
+    share: float | None
+    metric: str = ""
+
+
+class Dot(NamedTuple):
+    """A figure and its interval drawn on a line that ends at 1, with a metric's marker."""
+
+    metric: str = ""
+
+
+class Shade(NamedTuple):
+    """A cell's background: on the diverging scale from −1 to 1, or in a metric's colour from 0."""
+
+    strength: float | None
+    metric: str = ""
+
+
 class Figure(NamedTuple):
     """A number with what qualifies it.
 
     A note of its sheet explains the `mark`. `published` is a paper's figure, as printed there.
-    `form` is a format such as ".1%" for the value and its interval; CSV ignores it.
+    `form` is a format such as ".1%" for the value and its interval; CSV ignores it. `at_most`
+    makes the value an upper bound. The other fields are for the page: `why` is the reason if the
+    value is missing, and `note` is small print.
     """
 
     value: float | None
@@ -26,20 +58,68 @@ class Figure(NamedTuple):
     mark: str = ""
     published: str = ""
     form: str = ""
+    at_most: bool = False
+    why: str = ""
+    note: str = ""
+    tip: str = ""
+    link: Link | None = None
+    strong: bool = False
+    picture: Bar | Dot | Shade | None = None
 
 
-Cell = str | int | float | Figure | None
+class Text(NamedTuple):
+    """Words, with what the page adds to them.
+
+    `note` is small print. The tooltip is `tip`, or the glossary's entry for `term`, or the
+    definition of `metric`, which also brings its marker.
+    """
+
+    text: str
+    note: str = ""
+    tip: str = ""
+    term: str = ""
+    metric: str = ""
+    link: Link | None = None
+    strong: bool = False
+    picture: Shade | None = None
+
+
+class Drawn(NamedTuple):
+    """A cell that a page draws in a way of its own. `html` may be a whole `td`."""
+
+    cell: str | float | Figure | None
+    html: Markup
+
+
+class Column(NamedTuple):
+    """A heading whose column is only on the page, or only in files."""
+
+    heading: str | Text | Drawn
+    only: Literal["page", "file"]
+
+
+Cell = str | int | float | Figure | Text | Drawn | None
+Heading = str | Text | Drawn | Column
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """A table that can be written in any format. All its text is taken literally."""
+    """A table, defined once for the page and every file format. Its text is taken literally.
+
+    `scope` tells a file's reader which pairs the figures are of. `best` says whether the figures
+    of each column or of each row compete for being the highest. If the sheet is `grouped`, the
+    page turns its first column into headings between the rows. `style` names CSS classes.
+    """
 
     title: str
-    header: Sequence[str]
+    header: Sequence[Heading]
     rows: Sequence[Sequence[Cell]]
     notes: Sequence[str] = ()
     signatures: Sequence[str] = ()
+    scope: str = ""
+    best: Literal["column", "row"] | None = None
+    grouped: bool = False
+    style: str = ""
 
     def __post_init__(self) -> None:
         for place, row in enumerate(self.rows, 1):
@@ -49,6 +129,28 @@ class Sheet:
                     f"and the header {len(self.header)}"
                 )
 
+    def on(self, medium: Literal["page", "file"]) -> "Sheet":
+        """The sheet with just the columns that a medium shows."""
+        kept = {
+            place: each.heading if isinstance(each, Column) else each
+            for place, each in enumerate(self.header)
+            if not isinstance(each, Column) or each.only == medium
+        }
+        rows = [[row[place] for place in kept] for row in self.rows]
+        return replace(self, header=list(kept.values()), rows=rows)
+
+    def printed(self) -> "Sheet":
+        """The sheet as a file has it: words, numbers and figures, with the scope as a note."""
+        sheet = self.on("file")
+        rows = [list(map(plain, row)) for row in sheet.rows]
+        notes = [*sheet.notes, sheet.scope] if sheet.scope else sheet.notes
+        return replace(sheet, header=sheet.headings, rows=rows, notes=notes, scope="")
+
+    @property
+    def headings(self) -> list[str]:
+        cells = (each.heading if isinstance(each, Column) else each for each in self.header)
+        return [str(plain(cell) or "") for cell in cells]
+
     @property
     def columns(self) -> list[list[Cell]]:
         return [[row[place] for row in self.rows] for place in range(len(self.header))]
@@ -56,15 +158,21 @@ class Sheet:
     @property
     def numeric(self) -> list[bool]:
         """For each column, whether it holds no words."""
-        return [
-            not any(isinstance(cell, str) and cell for cell in column) for column in self.columns
-        ]
+        columns = (map(plain, column) for column in self.columns)
+        return [not any(isinstance(cell, str) and cell for cell in each) for each in columns]
 
     @property
     def mark_ems(self) -> list[float]:
         """For each column, the room that its longest mark needs, so that its digits line up."""
         marks = ([c.mark for c in column if isinstance(c, Figure)] for column in self.columns)
         return [round(_EMS_OF_A_MARK * max(map(len, each), default=0), 1) for each in marks]
+
+
+def plain(cell: Cell) -> str | float | Figure | None:
+    """A cell without what only the page can show."""
+    if isinstance(cell, Text):
+        return cell.text
+    return cell.cell if isinstance(cell, Drawn) else cell
 
 
 class Shown(NamedTuple):
@@ -81,6 +189,7 @@ def shown(cell: Cell, decimals: int = PRINT_DECIMALS, minus: str = "−") -> Sho
     >>> shown(Figure(-0.25, (-0.5, 0.125), "*"))
     Shown(text='−0.250', aside='[−0.500, 0.125]', mark='*')
     """
+    cell = plain(cell)
     if isinstance(cell, str):
         return Shown(one_line(cell))
     if not isinstance(cell, Figure):
@@ -88,11 +197,14 @@ def shown(cell: Cell, decimals: int = PRINT_DECIMALS, minus: str = "−") -> Sho
 
     def written(value: float | None, places: int) -> str:
         form = cell.form or f".{places}f"
-        return MISSING if is_missing(value) else format(value, f"z{form}").replace("-", minus)
+        if value is None or is_missing(value):
+            return MISSING
+        return typeset(value, form).replace("−", minus)
 
     bounds = ", ".join(written(bound, PRINT_DECIMALS) for bound in cell.interval or ())
     aside = bounds and f"[{bounds}]", cell.published and f"({one_line(cell.published)})"
-    return Shown(written(cell.value, decimals), " ".join(filter(None, aside)), one_line(cell.mark))
+    text = ("≤ " if cell.at_most else "") + written(cell.value, decimals)
+    return Shown(text, " ".join(filter(None, aside)), one_line(cell.mark))
 
 
 def number(value: float | None, decimals: int = PRINT_DECIMALS) -> str:

@@ -94,7 +94,7 @@ def table(sheet: Sheet) -> str:
         return "{}" * text.startswith(("[", "*")) + text + r" \\"
 
     columns = "@{}" + "".join("r" if numeric else "l" for numeric in sheet.numeric) + "@{}"
-    head = [r"\toprule", line(map(_heading, sheet.header, widths)), r"\midrule"]
+    head = [r"\toprule", line(map(_heading, sheet.headings, widths)), r"\midrule"]
     body = [*(line(map(_cell, row, widths, mark_ems)) for row in sheet.rows), r"\bottomrule"]
     caption = rf"\caption{{{escape(sheet.title)}}}"
     if height > _LINES_ON_A_PAGE:
@@ -141,7 +141,7 @@ def _wrapped_widths(sheet: Sheet) -> list[int | None]:
     """For each column, the width at which its text wraps, or None if it needn't."""
     lengths = [
         max([min(len(heading), _LONG), *map(_length, cells)])
-        for heading, cells in zip(sheet.header, sheet.columns, strict=True)
+        for heading, cells in zip(sheet.headings, sheet.columns, strict=True)
     ]
     long = [
         length > _LONG and not numeric

@@ -15,15 +15,39 @@ from semlens.export.tables import latex
 from semlens.export.tables.cells import (
     MISSING,
     TERMINAL_DECIMALS,
+    Bar,
     Cell,
+    Column,
+    Dot,
+    Drawn,
     Figure,
+    Heading,
+    Link,
+    Shade,
     Sheet,
+    Text,
     is_missing,
+    plain,
     shown,
 )
 from semlens.export.text import join, markdown, one_line, tag
 
-__all__ = ["FORMATS", "Cell", "Figure", "Format", "Sheet", "render"]
+__all__ = [
+    "FORMATS",
+    "Bar",
+    "Cell",
+    "Column",
+    "Dot",
+    "Drawn",
+    "Figure",
+    "Format",
+    "Heading",
+    "Link",
+    "Shade",
+    "Sheet",
+    "Text",
+    "render",
+]
 
 
 class Format(NamedTuple):
@@ -43,13 +67,13 @@ def render(sheet: Sheet, format: str) -> str:
     Smatch,0.5,0.4,0.6
     <BLANKLINE>
     """
-    return look_up("table format", format, FORMATS).write(sheet)
+    return look_up("table format", format, FORMATS).write(sheet.printed())
 
 
 def _csv(sheet: Sheet) -> str:
     columns = [
         part
-        for heading, cells in zip(sheet.header, sheet.columns, strict=True)
+        for heading, cells in zip(sheet.headings, sheet.columns, strict=True)
         for part in _csv_columns(heading, cells)
     ]
     # A line above or below the table would trip pandas or Excel, so these get columns.
@@ -64,7 +88,10 @@ def _csv(sheet: Sheet) -> str:
 
 
 def _csv_columns(heading: str, cells: Sequence[Cell]) -> Iterator[list[str | float | None]]:
-    yield [heading, *(cell.value if isinstance(cell, Figure) else cell for cell in cells)]
+    yield [
+        heading,
+        *(cell.value if isinstance(cell, Figure) else cell for cell in map(plain, cells)),
+    ]
     figures = [cell if isinstance(cell, Figure) else Figure(None) for cell in cells]
     parts: dict[str, list[str | float | None]] = {
         "low": [each.interval[0] if each.interval else None for each in figures],
@@ -91,7 +118,7 @@ def _text(sheet: Sheet) -> str:
         text = "-" if text == MISSING and not isinstance(cell, str) else text
         return f"{text} {aside}".strip() + " " * mark[:1].isalnum() + mark
 
-    grid = [list(map(one_line, sheet.header)), *(list(map(written, row)) for row in sheet.rows)]
+    grid = [list(map(one_line, sheet.headings)), *(list(map(written, row)) for row in sheet.rows)]
     lines = [one_line(sheet.title), *("  ".join(row).rstrip() for row in _padded(grid))]
     lines += map(one_line, sheet.notes)
     if sheet.signatures:
@@ -109,7 +136,7 @@ def _markdown(sheet: Sheet) -> str:
         return markdown(line) if re.search("[`<]", line) else f"`{one_line(line)}`"
 
     grid = [
-        list(map(markdown, sheet.header)),
+        list(map(markdown, sheet.headings)),
         ["---:" if numeric else ":---" for numeric in sheet.numeric],
         *(list(map(written, row)) for row in sheet.rows),
     ]
@@ -139,7 +166,7 @@ def _html(sheet: Sheet) -> str:
     figure = tag(
         "figure.sheet",
         tag("figcaption", one_line(sheet.title)),
-        tag("div.scroll", tag("table", tag("thead", row("th", sheet.header)), body), tabindex=0),
+        tag("div.scroll", tag("table", tag("thead", row("th", sheet.headings)), body), tabindex=0),
         (tag("p.note", one_line(note)) for note in sheet.notes),
         signatures and tag("details", tag("summary", "Signatures"), signatures),
     )

@@ -1,0 +1,170 @@
+"""A Sheet drawn on the page, with its links, tooltips and pictures."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from markupsafe import Markup
+
+from components.html import marks, metric_styles
+from components.html.glossary import GLOSSARY
+from components.html.markup import Content, join, number, tag, tip
+from components.state import address
+from semlens.export.tables import cells
+from semlens.export.tables.cells import (
+    Bar,
+    Cell,
+    Dot,
+    Drawn,
+    Figure,
+    Heading,
+    Link,
+    Shade,
+    Sheet,
+    Text,
+    is_missing,
+    plain,
+)
+
+__all__ = ["drawn"]
+
+_MANY_METRICS = 8  # from this many columns on, their names stand on end
+
+
+def drawn(sheet: Sheet) -> Markup:
+    """The table, which scrolls sideways if it must, with its notes and signatures."""
+    sheet = sheet.on("page")
+    first = 1 if sheet.grouped else 0
+    header = sheet.header[first:]
+    kinds = [".number" if _is_plain_numbers(column) else "" for column in sheet.columns[first:]]
+    low = _low_end(sheet)
+
+    def row(values: Sequence[Cell]) -> Markup:
+        placed = zip(values[first:], kinds, strict=True)
+        return tag("tr", [_cell(value, kind, low) for value, kind in placed])
+
+    def sections() -> Iterator[Markup]:
+        for heading, rows in groupby(sheet.rows, lambda values: values[0]):
+            if plain(heading):
+                yield tag("tr", tag("td.section", _heading(heading), colspan=len(header)))
+            yield from map(row, rows)
+
+    head = (
+        tag(f"th{kind}", _heading(heading), scope="col")
+        for heading, kind in zip(header, kinds, strict=True)
+    )
+    metrics = sum(isinstance(heading, Text) and bool(heading.metric) for heading in header)
+    crowded = " crowded" if metrics >= _MANY_METRICS else ""
+    table = tag(
+        f"table {sheet.style}{crowded}".strip().replace(" ", "."),
+        tag("thead", tag("tr", head)),
+        tag("tbody", sections() if sheet.grouped else map(row, sheet.rows)),
+        aria_label=sheet.title,
+    )
+    return join(
+        tag("div.sheet", table),
+        tag("p.table-notes", " ".join(sheet.notes)) if sheet.notes else None,
+        metric_styles.signatures(sheet.signatures) if sheet.signatures else None,
+    )
+
+
+def _is_plain_numbers(column: Sequence[Cell]) -> bool:
+    """Whether a column is set flush right: it has numbers, and no words, bars or dots."""
+    values = [value for value in map(plain, column) if value not in ("", None)]
+    return bool(values) and not any(
+        isinstance(each, str) or (isinstance(each, Figure) and isinstance(each.picture, Bar | Dot))
+        for each in values
+    )
+
+
+def _low_end(sheet: Sheet) -> float:
+    """Where the lines of a sheet's dots start: at 0, or at −1 if any needs it."""
+    bounds = (
+        bound
+        for row in sheet.rows
+        for cell in row
+        if isinstance(cell, Figure) and isinstance(cell.picture, Dot)
+        for bound in (cell.value or 0, *(cell.interval or ()))
+    )
+    return -1 if any(bound < 0 for bound in bounds) else 0
+
+
+def _heading(heading: Heading | Cell) -> Content:
+    if isinstance(heading, Drawn):
+        return heading.html
+    return _words(heading) if isinstance(heading, Text) else heading
+
+
+def _cell(cell: Cell, kind: str, low: float) -> Markup:
+    if isinstance(cell, Drawn):
+        return cell.html if cell.html[:3] == "<td" else tag(f"td{kind}", cell.html)
+    if isinstance(cell, str):
+        return tag("td", cell)
+    if not isinstance(cell, Figure | Text):
+        return tag(f"td{kind}", _bare_number(cell))
+    content = _figure(cell, low) if isinstance(cell, Figure) else _words(cell)
+    if isinstance(cell.picture, Shade):
+        return tag(f"td.heat{kind}", content, style=_background(cell.picture))
+    return tag(f"td{kind}", content)
+
+
+def _bare_number(value: float | None) -> Markup:
+    if value is None or is_missing(value):
+        return number(None)
+    return tag("data", cells.number(value).replace("-", "−"), value=value)
+
+
+def _words(text: Text) -> Markup:
+    explanation = text.tip or (GLOSSARY[text.term] if text.term else "")
+    content: Content = text.text
+    if text.metric:
+        renamed = text.text != metric_styles.title(text.metric)
+        content = metric_styles.label(text.metric, text.text if renamed else None)
+    elif explanation and not text.link:
+        content = tip(text.text, explanation)
+    if text.strong:
+        content = tag("b", content)
+    if text.link:
+        content = _linked(content, text.link, explanation)
+    return join(content, _small(text.note))
+
+
+def _figure(figure: Figure, low: float) -> Markup:
+    form, picture = figure.form or ".3f", figure.picture
+    beside = isinstance(picture, Bar | Dot)
+    if figure.value is None or is_missing(figure.value):
+        if beside and figure.why:
+            return tag("span.absent", f"– {figure.why}")
+        content = join(number(None, why=figure.why), _small(figure.note))
+        return _linked(content, figure.link, figure.tip) if figure.link else content
+    value = join("≤\N{NO-BREAK SPACE}" if figure.at_most else "", number(figure.value, form))
+    if figure.tip and not figure.link:
+        value = tip(value, figure.tip)
+    content = join(
+        tag("b", value) if figure.strong or beside else value,
+        tag("sup", figure.mark) if figure.mark else None,
+        _small(marks.span(figure.interval, form)) if figure.interval else None,
+        _small(f"paper {figure.published}") if figure.published else None,
+        _small(figure.note),
+    )
+    if isinstance(picture, Dot):
+        line = marks.track(picture.metric, figure.value, figure.interval, low)
+        content = tag("span.estimate", content, line)
+    elif isinstance(picture, Bar):
+        content = tag("span.estimate", content, marks.bar(picture.metric, picture.share or 0))
+    return _linked(content, figure.link, figure.tip) if figure.link else content
+
+
+def _small(content: Content) -> Markup | None:
+    return tag("small", " ", content) if content else None
+
+
+def _linked(content: Content, link: Link, explanation: str) -> Markup:
+    return tag("a", content, href=address.href(*link), data_tip=explanation or None)
+
+
+def _background(shade: Shade) -> str | None:
+    if not shade.strength or is_missing(shade.strength):
+        return None
+    if shade.metric:
+        return marks.shade(shade.metric, shade.strength)
+    return marks.signed_shade(shade.strength, 1)
