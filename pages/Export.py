@@ -9,7 +9,6 @@ from components.shell.downloads import file_buttons
 from components.shell.frame import start_page
 from components.shell.sidebar import describe, require_view
 from components.state.session import workspace
-from components.state.view import study_of
 from semlens.export.citations import bibtex, methods_paragraph
 from semlens.export.reports import render_report
 from semlens.export.tables.scores import study_csv
@@ -46,10 +45,10 @@ st.code(bibtex(metrics, about, view.report), language="latex", wrap_lines=True, 
 
 st.header("The whole study", anchor=False)
 aside(
-    "One file with all the pairs, the chosen metrics' scores and signatures, and your notes. It "
-    "opens under Your data on any computer, with no models. ",
+    "One file with all the pairs, their scores and signatures, and your notes and corrected "
+    "graphs. It opens under Your data on any computer, with no models. ",
     about.licence
     and f"It holds the corpus itself, so mind its terms before you pass it on. {about.licence}",
 )
-whole = study_of(view.published, study.metrics)
-file_buttons(about.title, [("Save the study", "semlens", partial(workspace().packed, whole))])
+whole = partial(workspace().packed, view.published, study.metrics)
+file_buttons(about.title, [("Save the study", "semlens", whole)])

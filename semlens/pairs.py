@@ -75,6 +75,11 @@ class Pair:
             return _hash(self._sentences_hash, self._graphs_hash)
         return self._graphs_hash if needs == "graphs" else self._sentences_hash
 
+    @property
+    def content(self) -> str:
+        """A hash by which the same pair is known in another study, whatever its id there."""
+        return self.fingerprint("sentences" if self.sentence_a or self.sentence_b else "graphs")
+
     @cached_property
     def _graphs_hash(self) -> str:
         return _hash(self.amr_a, self.amr_b)

@@ -1,7 +1,5 @@
 """Taking the notebook away as one file, and bringing one in."""
 
-from functools import partial
-
 import streamlit as st
 
 from components.html.markup import notice, sentence, show, table, tag
@@ -24,7 +22,7 @@ _CONFLICTS_SHOWN = 50
 def offer_export(count: int) -> None:
     st.download_button(
         f"Export all {count:,} notes" if count > 1 else "Export the notebook",
-        partial(notebook.export_notes, workspace().notebook),
+        workspace().export_notebook,
         "semlens-notes.json",
         "application/json",
         on_click="ignore",
@@ -46,7 +44,7 @@ def offer_import() -> None:
     if upload is None:
         return
     try:
-        notes = notebook.read_export(upload.getvalue(), upload.name)
+        notes = notebook.read_export(upload.getvalue(), upload.name).notes
         added, unchanged, conflicts = notebook.preview_import(workspace().notebook, notes)
     except SemlensError as error:
         notice("error", str(error))

@@ -20,6 +20,17 @@ class Limits:
     file_bytes: int = 200 * _MEGABYTE
     unpacked_bytes: int | None = None
     pairs: int | None = None
+    study_values: int = 150_000_000  # in a study's JSON, where each takes some 60 bytes to read
+
+
+_PUBLIC_LIMITS = Limits(
+    sentence_characters=500,
+    graph_nodes=100,
+    file_bytes=2 * _MEGABYTE,
+    unpacked_bytes=20 * _MEGABYTE,
+    pairs=500,
+    study_values=1_000_000,
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,7 @@ class Profile:
         # Spanish needs two large models more.
         spanish = not light and (not public or "semrel-esp" in datasets)
         return cls(
-            limits=Limits(500, 100, 2 * _MEGABYTE, 20 * _MEGABYTE, 500) if public else Limits(),
+            limits=_PUBLIC_LIMITS if public else Limits(),
             datasets=datasets,
             languages=tuple(LANGUAGES) if spanish else (ENGLISH,),
             small_models=light,

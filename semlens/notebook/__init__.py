@@ -1,11 +1,18 @@
-"""The analyst's notebook: notes, tags and corrected graphs, kept between runs."""
+"""The analyst's notebook: notes, tags, corrected graphs and saved slices, kept between runs."""
 
-from semlens.notebook.exchange import export_notes, read_export
-from semlens.notebook.importing import ImportResult, OnConflict, import_notes, preview_import
-from semlens.notebook.notes import Note, corrected
+from semlens.notebook.exchange import Export, read_export, write_export
+from semlens.notebook.importing import (
+    ImportResult,
+    OnConflict,
+    import_notes,
+    import_slices,
+    preview_import,
+)
+from semlens.notebook.notes import Note, Search, corrected
 from semlens.notebook.store import FileNotebook, MemoryNotebook, Notebook, NoteConflict
 
 __all__ = [
+    "Export",
     "FileNotebook",
     "ImportResult",
     "MemoryNotebook",
@@ -13,9 +20,11 @@ __all__ = [
     "NoteConflict",
     "Notebook",
     "OnConflict",
+    "Search",
     "corrected",
-    "export_notes",
     "import_notes",
+    "import_slices",
     "preview_import",
     "read_export",
+    "write_export",
 ]

@@ -1,19 +1,19 @@
 """The whole notebook as one JSON file."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 from semlens.base import limits
 from semlens.errors import InputError
-from semlens.notebook.notes import Note, checked
-from semlens.notebook.store import Notebook
+from semlens.notebook.notes import Note, Search, checked, checked_slice
 
 _KIND = "semlens-notebook"
-VERSION = 1
+VERSION = 2
 # The types that each field may have, and how to say so. Revisions belong to one notebook only.
 _FIELDS: dict[str, tuple[tuple[type, ...], str]] = {
     "dataset": ((str,), "text in quotes"),
     "pair": ((str,), "text in quotes"),
+    "content": ((str,), "text in quotes"),
     "text": ((str,), "text in quotes"),
     "tags": ((list,), "a list of texts in quotes"),
     "parser_error": ((bool,), "true or false"),
@@ -22,17 +22,25 @@ _FIELDS: dict[str, tuple[tuple[type, ...], str]] = {
 }
 
 
-def export_notes(notebook: Notebook) -> bytes:
-    """Every note, as indented JSON in UTF-8."""
-    notes = [{name: getattr(note, name) for name in _FIELDS} for note in notebook.notes()]
-    document = {"format": _KIND, "version": VERSION, "notes": notes}
+class Export(NamedTuple):
+    """What an exported notebook holds."""
+
+    notes: list[Note]
+    slices: dict[str, Search]
+
+
+def write_export(export: Export) -> bytes:
+    """Notes and saved slices as indented JSON in UTF-8."""
+    notes = [{name: getattr(note, name) for name in _FIELDS} for note in export.notes]
+    document = {"format": _KIND, "version": VERSION, "notes": notes, "slices": export.slices}
     return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
 
 
-def read_export(content: bytes, source: str) -> list[Note]:
-    """The notes in an exported file, or an InputError that names the first fault."""
+def read_export(content: bytes, source: str) -> Export:
+    """What is in an exported file, or an InputError that names the first fault."""
     notes: dict[tuple[str, str], Note] = {}
-    for number, entry in enumerate(_entries(_parsed(content, source), source), 1):
+    document = _parsed(content, source)
+    for number, entry in enumerate(_entries(document, source), 1):
         try:
             note = checked(_note(entry))
             if (note.dataset, note.pair) in notes:
@@ -40,7 +48,7 @@ def read_export(content: bytes, source: str) -> list[Note]:
         except InputError as error:
             raise InputError(str(error), source=f"{source}, note {number}") from error
         notes[note.dataset, note.pair] = note
-    return list(notes.values())
+    return Export(list(notes.values()), _slices(document.get("slices", {}), source))
 
 
 def _parsed(content: bytes, source: str) -> Any:
@@ -75,6 +83,21 @@ def _entries(document: Any, source: str) -> list[Any]:
     else:
         return document["notes"]
     raise InputError(cause, source=source)
+
+
+def _slices(entries: Any, source: str) -> dict[str, Search]:
+    def is_search(search: Any) -> bool:
+        return isinstance(search, dict) and all(
+            isinstance(values, list) and all(isinstance(value, str) for value in values)
+            for values in search.values()
+        )
+
+    try:
+        if not (isinstance(entries, dict) and all(map(is_search, entries.values()))):
+            raise InputError('"slices" must give each name its lists of texts in quotes')
+        return dict(checked_slice(*entry) for entry in entries.items())
+    except InputError as error:
+        raise InputError(str(error), source=source) from error
 
 
 def _note(entry: Any) -> Note:

@@ -1,17 +1,16 @@
 """Bringing notes into the notebook without losing those that are there."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from itertools import count
 from typing import Literal, NamedTuple
 
 from semlens.base.lookup import look_up
 from semlens.errors import InputError
-from semlens.notebook.notes import Note, checked
+from semlens.notebook.notes import TAG_CHARACTERS, Note, Search, checked, merged
 from semlens.notebook.store import Notebook, Transaction
 
 OnConflict = Literal["keep", "replace", "merge"]
-_PARAGRAPH_BREAK = "\n\n"
 
 
 class ImportResult(NamedTuple):
@@ -42,6 +41,22 @@ def import_notes(
     return result
 
 
+def import_slices(notebook: Notebook, slices: Mapping[str, Search]) -> list[str]:
+    """Add saved searches, and name the new ones. One whose name is taken gets a number."""
+    added = []
+    with notebook.writing() as stored:
+        for name, search in slices.items():
+            known, free = stored.slices(), name
+            for number in count(2):
+                if known.get(free, search) == search:
+                    break
+                free = f"{name[: TAG_CHARACTERS - 6]} ({number})"
+            if free not in known:
+                stored.put_slice(free, search)
+                added.append(free)
+    return added
+
+
 def _all_checked(notes: Iterable[Note]) -> list[Note]:
     """Without the empty ones, since an import never deletes."""
     found: dict[tuple[str, str], Note] = {}
@@ -67,23 +82,8 @@ def _sorted_out(incoming: list[Note], stored: Transaction) -> ImportResult:
 
 
 def _merged(mine: Note, theirs: Note) -> Note:
-    # By paragraph, so that merging the same file again adds nothing.
-    known = set(_paragraphs(mine.text))
-    new = [paragraph for paragraph in _paragraphs(theirs.text) if paragraph not in known]
-    merged = replace(
-        mine,
-        text=_PARAGRAPH_BREAK.join(filter(None, [mine.text, *new])),
-        tags=mine.tags + theirs.tags,
-        parser_error=mine.parser_error or theirs.parser_error,
-        amr_a=mine.amr_a or theirs.amr_a,
-        amr_b=mine.amr_b or theirs.amr_b,
-    )
     with _placed(f"{mine.place}, once merged"):
-        return checked(merged)
-
-
-def _paragraphs(text: str) -> list[str]:
-    return [paragraph.strip() for paragraph in text.split(_PARAGRAPH_BREAK)]
+        return merged(mine, theirs)
 
 
 @contextmanager

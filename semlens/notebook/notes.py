@@ -1,8 +1,8 @@
 """What a user has written about a pair, and what a note may hold."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from semlens.amr.reading import read_graph
 from semlens.errors import InputError
@@ -13,14 +13,22 @@ TAGS = 50
 TAG_CHARACTERS = 60
 GRAPH_CHARACTERS = 100_000
 NAME_CHARACTERS = 1_000
+SLICE_CHARACTERS = 10_000
 
+# A search that the user saved as a slice: its parameters in a URL.
+Search = dict[str, list[str]]
+
+_PARAGRAPH_BREAK = "\n\n"
 # Half of an emoji, say. JSON can spell one, but UTF-8 and so SQLite can't.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
 class Note:
-    """`amr_a` and `amr_b` are corrected graphs, and `revision` counts the saves so far."""
+    """`amr_a` and `amr_b` are corrected graphs, and `revision` counts the saves so far.
+
+    A note that travels has its pair's `content`, by which it finds that pair in another study.
+    """
 
     dataset: str
     pair: str
@@ -30,6 +38,7 @@ class Note:
     amr_a: str | None = None
     amr_b: str | None = None
     revision: int = 0
+    content: str = field(default="", compare=False)
 
     @property
     def is_empty(self) -> bool:
@@ -57,6 +66,7 @@ def checked(note: Note) -> Note:
         if not name:
             raise InputError(f"{label} is empty")
         _check_text(name, label, NAME_CHARACTERS)
+    _check_text(note.content, "the pair's content", NAME_CHARACTERS)
     _check_text(note.text, "the note", TEXT_CHARACTERS)
     tags = tuple(dict.fromkeys(filter(None, map(str.strip, note.tags))))
     if len(tags) > TAGS:
@@ -72,11 +82,41 @@ def checked(note: Note) -> Note:
     )
 
 
+def merged(mine: Note, theirs: Note) -> Note:
+    """One note with the texts and tags of two. Where both have a graph, it is mine."""
+    # By paragraph, so that merging the same file again adds nothing.
+    known = set(_paragraphs(mine.text))
+    new = [paragraph for paragraph in _paragraphs(theirs.text) if paragraph not in known]
+    both = replace(
+        mine,
+        text=_PARAGRAPH_BREAK.join(filter(None, [mine.text, *new])),
+        tags=mine.tags + theirs.tags,
+        parser_error=mine.parser_error or theirs.parser_error,
+        amr_a=mine.amr_a or theirs.amr_a,
+        amr_b=mine.amr_b or theirs.amr_b,
+    )
+    return checked(both)
+
+
+def checked_slice(name: str, search: Mapping[str, Sequence[str]]) -> tuple[str, Search]:
+    """A saved slice as it is stored, or an InputError that says why it can't be."""
+    if not (name := " ".join(name.split())):
+        raise InputError("a slice needs a name")
+    _check_text(name, "the slice's name", TAG_CHARACTERS)
+    written = "".join(key + "".join(values) for key, values in search.items())
+    _check_text(written, f"the search of the slice “{name}”", SLICE_CHARACTERS)
+    return name, {key: list(values) for key, values in search.items()}
+
+
 def corrected(dataset: Dataset, notes: Iterable[Note]) -> Dataset:
     """The dataset with corrected graphs in place. Notes on other datasets are passed over."""
     by_pair = {note.pair: note for note in notes if note.dataset == dataset.about.name}
     pairs = tuple(_corrected_pair(pair, by_pair.get(pair.id)) for pair in dataset.pairs)
     return replace(dataset, pairs=pairs)
+
+
+def _paragraphs(text: str) -> list[str]:
+    return [paragraph.strip() for paragraph in text.split(_PARAGRAPH_BREAK)]
 
 
 def _corrected_pair(pair: Pair, note: Note | None) -> Pair:

@@ -8,19 +8,21 @@ import json
 import sqlite3
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any, TypeVar
 
-from semlens.errors import SemlensError, StorageError
-from semlens.notebook.notes import Note, checked
+from semlens.errors import InputError, SemlensError, StorageError
+from semlens.notebook.notes import Note, Search, checked, checked_slice, merged
 
-FORMAT = 1
+T = TypeVar("T")
+FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"SLNB")
 _WAIT_SECONDS = 30
 _PAGE_BYTES = 4096  # SQLite's default
-_SCHEMA = """CREATE TABLE notes (
+_NOTES = """CREATE TABLE notes (
     dataset TEXT NOT NULL,
     pair TEXT NOT NULL,
     text TEXT NOT NULL,
@@ -31,6 +33,14 @@ _SCHEMA = """CREATE TABLE notes (
     revision INTEGER NOT NULL,
     PRIMARY KEY (dataset, pair)
 )"""
+# The statements that lead to each format from the one before.
+_MIGRATIONS = (
+    [_NOTES, f"PRAGMA application_id = {_APPLICATION_ID}"],
+    [
+        "ALTER TABLE notes ADD COLUMN content TEXT NOT NULL DEFAULT ''",
+        "CREATE TABLE slices (name TEXT PRIMARY KEY, search TEXT NOT NULL)",
+    ],
+)
 
 
 class NoteConflict(SemlensError):
@@ -67,13 +77,27 @@ class Transaction:
         stored = self.note(note.dataset, note.pair)
         if note.says_the_same_as(stored):
             return stored
-        note = replace(note, revision=stored.revision + 1)
+        note = replace(note, revision=stored.revision + 1, content=note.content or stored.content)
         self._database.execute(
             "INSERT OR REPLACE INTO notes VALUES "
-            "(:dataset, :pair, :text, :tags, :parser_error, :amr_a, :amr_b, :revision)",
+            "(:dataset, :pair, :text, :tags, :parser_error, :amr_a, :amr_b, :revision, :content)",
             asdict(note) | {"tags": json.dumps(note.tags, ensure_ascii=False)},
         )
         return note
+
+    def slices(self) -> dict[str, Search]:
+        """The saved searches, in order of name."""
+        if self._database is None or _value(self._database, "PRAGMA user_version") == 1:
+            return {}
+        rows = self._database.execute("SELECT * FROM slices ORDER BY name COLLATE NOCASE")
+        return {name: _from_json(search, dict) for name, search in rows}
+
+    def put_slice(self, name: str, search: Search | None) -> None:
+        """Store a checked slice in place of any of that name. None deletes."""
+        assert self._database is not None
+        self._database.execute("DELETE FROM slices WHERE name = ?", [name])
+        if search is not None:
+            self._database.execute("INSERT INTO slices VALUES (?, ?)", [name, json.dumps(search)])
 
     def _select(self, condition: str, **values: str | None) -> list[Note]:
         if self._database is None:
@@ -81,7 +105,14 @@ class Transaction:
         # By length first, so that pair 2 comes before pair 10.
         query = f"SELECT * FROM notes WHERE {condition} ORDER BY dataset, length(pair), pair"
         return [
-            Note(dataset, pair, text, _tags(tags), bool(parser_error), *rest)
+            Note(
+                dataset,
+                pair,
+                text,
+                tuple(map(str, _from_json(tags, list))),
+                bool(parser_error),
+                *rest,
+            )
             for dataset, pair, text, tags, parser_error, *rest in self._database.execute(
                 query, values
             )
@@ -118,6 +149,45 @@ class Notebook(ABC):
                 raise NoteConflict(theirs)
             return stored.put(note)
 
+    def move(self, note: Note, dataset: str, pair: str) -> None:
+        """Put a stored note on another pair, joining it to any note that is there."""
+        with self.writing() as stored:
+            moved = replace(stored.note(note.dataset, note.pair), dataset=dataset, pair=pair)
+            stored.put(Note(note.dataset, note.pair))
+            stored.put(merged(stored.note(dataset, pair), moved))
+
+    def delete(self, notes: Iterable[Note]) -> None:
+        """Delete notes, all or none."""
+        with self.writing() as stored:
+            for note in notes:
+                stored.put(Note(note.dataset, note.pair))
+
+    def tag(self, dataset: str, pairs: Iterable[str], tag: str) -> None:
+        """Add a tag to many pairs, all or none."""
+        with self.writing() as stored:
+            for pair in pairs:
+                note = stored.note(dataset, pair)
+                stored.put(checked(replace(note, tags=(*note.tags, tag))))
+
+    def slices(self) -> dict[str, Search]:
+        """The searches that are saved as slices, by name."""
+        with self.reading() as stored:
+            return stored.slices()
+
+    def save_slice(self, name: str, search: Mapping[str, Sequence[str]]) -> str:
+        """Save a search, given as the parameters of its URL. Returns its name as it is stored."""
+        name, saved = checked_slice(name, search)
+        with self.writing() as stored:
+            if stored.slices().get(name, saved) != saved:
+                raise InputError(f"another slice is called “{name}”: choose a new name")
+            stored.put_slice(name, saved)
+        return name
+
+    def delete_slice(self, name: str) -> None:
+        """Forget a saved search."""
+        with self.writing() as stored:
+            stored.put_slice(name, None)
+
 
 class FileNotebook(Notebook):
     """Notes in an SQLite file, which several processes may share."""
@@ -133,20 +203,18 @@ class FileNotebook(Notebook):
                 return
             # Not read-only: after a crash, the next reader has to roll the journal back.
             with _transaction(self._path, "BEGIN") as database:
-                yield Transaction(None if _is_blank(database, self._path) else database)
+                yield Transaction(database if _format(database, self._path) else None)
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         with _plain_errors(self._path):
             self._path.parent.mkdir(parents=True, exist_ok=True)
             with _transaction(self._path, "BEGIN IMMEDIATE") as database:
-                if _is_blank(database, self._path):
-                    database.execute(_SCHEMA)
-                    database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                    database.execute(f"PRAGMA user_version = {FORMAT}")
+                version = _format(database, self._path)
                 # Writing into a damaged file could cost notes that can still be recovered.
                 if _value(database, "PRAGMA quick_check(1)") != "ok":
                     raise sqlite3.DatabaseError("it fails SQLite's own check")
+                _migrate(database, version)
                 yield Transaction(database)
 
 
@@ -158,7 +226,18 @@ class MemoryNotebook(Notebook):
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
         self._database.execute("PRAGMA temp_store = MEMORY")
         self._database.execute(f"PRAGMA max_page_count = {most_bytes // _PAGE_BYTES}")
-        self._database.execute(_SCHEMA)
+        _migrate(self._database, 0)
+
+    @property
+    def size(self) -> int:
+        """The bytes that it holds."""
+        with self._lock:
+            return _value(self._database, "PRAGMA page_count") * _PAGE_BYTES
+
+    @property
+    def was_written(self) -> bool:
+        """Whether anything was ever stored in it."""
+        return self._database.total_changes > 0
 
     def reading(self) -> AbstractContextManager[Transaction]:
         return self.writing()
@@ -184,30 +263,36 @@ def _transaction(path: Path, begin: str) -> Iterator[sqlite3.Connection]:
         yield database
 
 
-def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
-    """Whether nothing was ever stored. A file that is not ours to use is refused."""
+def _format(database: sqlite3.Connection, path: Path) -> int:
+    """A file's format, or 0 if nothing was ever stored. One that is not ours to use is refused."""
     if _value(database, "PRAGMA application_id") != _APPLICATION_ID:
         if not _value(database, "SELECT count(*) FROM sqlite_master"):
-            return True
+            return 0
         raise StorageError(f"{path} is not a semlens notebook. Move it away to start one.")
     version = _value(database, "PRAGMA user_version")
-    if version != FORMAT:
+    if not 1 <= version <= FORMAT:
         raise StorageError(
             f"the notebook {path} has format {version}, and this semlens reads format {FORMAT}. "
             "It was left as it is: upgrade semlens to open it."
         )
-    return False
+    return version
 
 
-def _value(database: sqlite3.Connection, query: str) -> object:
+def _migrate(database: sqlite3.Connection, version: int) -> None:
+    for reached, statements in enumerate(_MIGRATIONS[version:], version + 1):
+        for statement in *statements, f"PRAGMA user_version = {reached}":
+            database.execute(statement)
+
+
+def _value(database: sqlite3.Connection, query: str) -> Any:
     return database.execute(query).fetchone()[0]
 
 
-def _tags(stored: str) -> tuple[str, ...]:
-    try:
-        return tuple(map(str, json.loads(stored)))
-    except (ValueError, TypeError) as error:
-        raise sqlite3.DatabaseError("a note's tags are no list") from error
+def _from_json(stored: str, kind: type[T]) -> T:
+    with suppress(ValueError, TypeError):
+        if isinstance(value := json.loads(stored), kind):
+            return value
+    raise sqlite3.DatabaseError("it holds a value of the wrong shape")
 
 
 @contextmanager

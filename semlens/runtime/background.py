@@ -1,5 +1,6 @@
 """Long runs in the background, which go on whatever page the user turns to."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -15,11 +16,14 @@ class _Cancelled(BaseException):
 class Run:
     """Work in a thread of its own. `error` says why it did not finish, unless it was cancelled."""
 
-    def __init__(self, title: str, work: Callable[[Progress], None]) -> None:
+    def __init__(
+        self, title: str, work: Callable[[Progress], None], is_wanted: Callable[[], bool]
+    ) -> None:
         self.title, self.task, self.done, self.total = title, "Starting", 0, 0
-        self.error, self.cancelled = "", False
+        self.error, self.cancelled, self.abandoned = "", False, False
+        self.work, self._is_wanted = work, is_wanted
         self._since = time.monotonic(), 0
-        self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
     @property
@@ -42,15 +46,16 @@ class Run:
         self._thread.join(seconds)
 
     def _report(self, task: str, done: int, total: int) -> None:
-        if self.cancelled:
+        self.abandoned = not self.cancelled and not self._is_wanted()
+        if self.cancelled or self.abandoned:
             raise _Cancelled
         if task != self.task or done < self.done:
             self._since = time.monotonic(), done
         self.task, self.done, self.total = task, done, total
 
-    def _run(self, work: Callable[[Progress], None]) -> None:
+    def _run(self) -> None:
         try:
-            work(self._report)
+            self.work(self._report)
         except _Cancelled:
             pass
         except SemlensError as error:
@@ -61,18 +66,31 @@ class Run:
 
 
 class BackgroundRuns:
-    """One user's runs, by key."""
+    """One user's runs, by key. They stop once the user has been gone for `patience` seconds."""
 
-    def __init__(self) -> None:
+    def __init__(self, patience: float = math.inf) -> None:
+        self._patience, self._attended = patience, time.monotonic()
         self._runs: dict[str, Run] = {}
         self._starting = threading.Lock()
 
     def start(self, key: str, title: str, work: Callable[[Progress], None]) -> Run:
         """Start a run, unless one with this key is still going."""
+        self._attended = time.monotonic()
         with self._starting:
             if key not in self.running():
-                self._runs[key] = Run(title, work)
+                self._runs[key] = Run(title, work, self._is_attended)
             return self._runs[key]
+
+    def attend(self) -> None:
+        """Note that the user is here, and go on with the runs that stopped without them."""
+        self._attended = time.monotonic()
+        for key, run in list(self._runs.items()):
+            if run.abandoned:
+                run.wait(1)  # it is on its way out
+                self.start(key, run.title, run.work)
+
+    def _is_attended(self) -> bool:
+        return time.monotonic() - self._attended < self._patience
 
     def latest(self, key: str) -> Run | None:
         """The last run that was started with this key."""

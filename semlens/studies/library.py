@@ -1,5 +1,6 @@
 """A user's saved studies: a file each in a folder, or in memory."""
 
+import gzip
 import io
 import re
 from abc import ABC, abstractmethod
@@ -14,6 +15,7 @@ from semlens.studies.study import Study
 from semlens.studies.study_file import SUFFIX
 
 PREFIX = "study-"
+_BYTES_PER_CHARACTER = 8  # of a study's JSON, once it is read
 
 
 class Library(ABC):
@@ -84,9 +86,15 @@ class FolderLibrary(Library):
 class MemoryLibrary(Library):
     """A few studies that never reach the disk."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, most: int, most_bytes: int) -> None:
+        self._most, self._most_bytes = most, most_bytes
         self._studies: dict[str, Study] = {}
+        self._sizes: dict[str, int] = {}
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        return sum(list(self._sizes.values()))
 
     def __contains__(self, name: str) -> bool:
         return name in self._studies
@@ -106,11 +114,16 @@ class MemoryLibrary(Library):
         if name not in self._studies and len(self._studies) >= self._most:
             raise InputError(f"a visit holds {self._most} studies at most. Delete one first.")
         # Through the format, so that it is just what a file would give.
-        packed = io.BytesIO(study_file.pack_study(study))
-        self._studies[name] = study_file.read_study(packed, name, name).study
+        packed = study_file.pack_study(study)
+        size = _BYTES_PER_CHARACTER * len(gzip.decompress(packed))
+        if self.size - self._sizes.get(name, 0) + size > self._most_bytes:
+            raise InputError("this visit has no room left for a study so large. Delete one first.")
+        self._studies[name] = study_file.read_study(io.BytesIO(packed), name, name).study
+        self._sizes[name] = size
 
     def delete(self, name: str) -> None:
         self._studies.pop(name, None)
+        self._sizes.pop(name, None)
 
 
 def _title(about: About) -> str:

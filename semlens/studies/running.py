@@ -93,16 +93,18 @@ def _from_earlier(
 ) -> tuple[list[Score | None], list[Pair]]:
     """The scores of the same signature whose input is unchanged, and the pairs without one."""
     known: list[Score | None] = [None] * len(dataset.pairs)
-    for study in earlier:
+    for study in [each for own in earlier for each in (own.corrections, own) if each]:
         same = study.metrics.get(metric.name)
         if not same or same.signature != metric.signature or metric.name in study.failed:
             continue
-        rows = zip(dataset.pairs, study.dataset.pairs, study.scores[metric.name], strict=True)
-        for number, (now, then, score) in enumerate(rows):
-            if score is not NOT_COMPUTED and (
-                now is then or now.fingerprint(metric.needs) == then.fingerprint(metric.needs)
-            ):
-                known[number] = score
+        scored = dict(
+            zip((p.id for p in study.dataset.pairs), study.scores[metric.name], strict=True)
+        )
+        for number, now in enumerate(dataset.pairs):
+            if (score := scored.get(now.id, NOT_COMPUTED)) is not NOT_COMPUTED:
+                then = study.pair(now.id)
+                if now is then or now.fingerprint(metric.needs) == then.fingerprint(metric.needs):
+                    known[number] = score
     return known, [pair for pair, score in zip(dataset.pairs, known, strict=True) if not score]
 
 

@@ -14,12 +14,16 @@ _PAIR_COLUMNS = ("sentence_a", "sentence_b", "gold", "source", "group", "contras
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`scores` holds, for each metric, one score per pair. `failed` says why any could not run."""
+    """`scores` holds, for each metric, one score per pair. `failed` says why any could not run.
+
+    `corrections` is the study of just those pairs whose graphs the user has corrected.
+    """
 
     dataset: Dataset
     metrics: dict[str, Metric]
     scores: dict[str, list[Score]]
     failed: Mapping[str, str] = field(default_factory=dict)
+    corrections: "Study | None" = None
 
     @cached_property
     def frame(self) -> pd.DataFrame:

@@ -11,24 +11,29 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from itertools import islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, get_args
 
-from semlens.base import limits
+from semlens.base import limits, profile
 from semlens.base.languages import LANGUAGES
 from semlens.base.saving import replace_file
+from semlens.datasets import DATASETS
+from semlens.datasets.corpora.probes import CHANGING, PRESERVING
 from semlens.errors import InputError
 from semlens.metrics.base import NOT_COMPUTED, Score
 from semlens.metrics.records import from_record, to_record
 from semlens.notebook import Note
-from semlens.pairs import About, Dataset, Pair
+from semlens.pairs import About, Dataset, Meaning, Pair
 from semlens.studies.study import Study
 
 SUFFIX = ".semlens"
-VERSION = 1
+VERSION = 2
 _KIND = "semlens-study"
 _MOST_UNPACKED = 1 << 30
 _LONGEST_LINE = 1 << 26
+_MOST_IN_HEADER, _MOST_IN_PAIR = 4_000_000, 400_000  # JSON values
+_MOST_METRICS = 1_000
 # Spelled out, so that a new field of ours can't change the format unawares.
 _PAIR_TEXTS = (
     "sentence_a",
@@ -41,6 +46,7 @@ _PAIR_TEXTS = (
     "graph_problem",
 )
 _PAIR_LISTS = ("labels", "slices")
+_PAIR_OTHERS = ("id", "gold", "meaning", "ratings", "texts")
 _NOTE_FIELDS = ("pair", "text", "tags", "parser_error", "amr_a", "amr_b")
 
 
@@ -60,11 +66,16 @@ def write_study(study: Study, notes: Iterable[Note], out: IO[bytes]) -> None:
         "metrics": [to_record(metric) for metric in study.metrics.values()],
         "notes": [{key: getattr(note, key) for key in _NOTE_FIELDS} for note in notes],
     }
+    corrected = _corrected_records(study.corrections) if study.corrections else {}
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=out, mtime=0) as packed:
         packed.write(_line(header))
         for pair, *scores in zip(study.dataset.pairs, *study.scores.values(), strict=True):
-            fields = {key: getattr(pair, key) for key in ("id", "gold", *_PAIR_TEXTS, *_PAIR_LISTS)}
+            fields = {
+                key: getattr(pair, key) for key in (*_PAIR_OTHERS, *_PAIR_TEXTS, *_PAIR_LISTS)
+            }
             fields["scores"] = [None if score == NOT_COMPUTED else score for score in scores]
+            if pair.id in corrected:
+                fields["corrected"] = corrected[pair.id]
             packed.write(_line(fields))
 
 
@@ -97,12 +108,20 @@ def read_study(file: IO[bytes], name: str, source: str) -> StudyFile:
         records = _records(file, source)
         header = _header(records, source)
         limits.check_pairs(header["pairs"], source)
+        if len(header["metrics"]) > _MOST_METRICS:
+            raise InputError(
+                f"it has more than {_MOST_METRICS:,} metrics, the limit", source=source
+            )
         pairs: list[Pair] = []
         columns: list[list[Score]] = [[] for _ in header["metrics"]]
-        for record in records:
-            pairs.append(_pair(record))
+        corrected: list[tuple[Pair, dict[str, Any]]] = []
+        for record in islice(records, header["pairs"] + 1):
+            pairs.append(_pair(record if header["version"] > 1 else _from_format_1(record)))
             for column, score in zip(columns, record["scores"], strict=True):
-                column.append(NOT_COMPUTED if score is None else _score(*score))
+                column.append(NOT_COMPUTED if score is None else _score(score))
+            if "corrected" in record:
+                graphs = {key: record["corrected"][key] for key in ("amr_a", "amr_b")}
+                corrected.append((_pair(record | graphs), record["corrected"]["scores"]))
         if not len({pair.id for pair in pairs}) == len(pairs) == header["pairs"] > 0:
             raise ValueError("its pairs are not those that its header counts")
         dataset = Dataset(_about(header, name), tuple(pairs))
@@ -114,7 +133,42 @@ def read_study(file: IO[bytes], name: str, source: str) -> StudyFile:
             for metric, column in zip(metrics, columns, strict=True)
         }
         notes = [Note(name, **note | {"tags": tuple(note["tags"])}) for note in header["notes"]]
-    return StudyFile(Study(dataset, {metric.name: metric for metric in metrics}, scores), notes)
+        study = Study(dataset, {metric.name: metric for metric in metrics}, scores)
+        return StudyFile(replace(study, corrections=_corrections(study, corrected)), notes)
+
+
+def _corrected_records(corrections: Study) -> dict[str, dict[str, Any]]:
+    return {
+        pair.id: {
+            "amr_a": pair.amr_a,
+            "amr_b": pair.amr_b,
+            "scores": {
+                name: score
+                for name in corrections.metrics
+                if (score := corrections.score(name, pair.id)) != NOT_COMPUTED
+            },
+        }
+        for pair in corrections.dataset.pairs
+    }
+
+
+def _corrections(study: Study, corrected: list[tuple[Pair, dict[str, Any]]]) -> Study | None:
+    if not corrected:
+        return None
+    metrics = {name: each for name, each in study.metrics.items() if each.is_computed}
+    scores = {
+        name: [_score(known[name]) if name in known else NOT_COMPUTED for _, known in corrected]
+        for name in metrics
+    }
+    return Study(
+        replace(study.dataset, pairs=tuple(pair for pair, _ in corrected)), metrics, scores
+    )
+
+
+def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:
+    """In format 1 only the probe suite had contrasts, whose names told their meaning."""
+    meanings = dict.fromkeys(PRESERVING, "kept") | dict.fromkeys(CHANGING, "changed")
+    return record | {"meaning": meanings.get(record["contrast"], ""), "ratings": [], "texts": []}
 
 
 @contextmanager
@@ -132,12 +186,21 @@ def _line(record: dict[str, Any]) -> bytes:
 
 def _records(file: IO[bytes], source: str) -> Iterator[Any]:
     most, longest = map(limits.unpacked_bytes, (_MOST_UNPACKED, _LONGEST_LINE))
+    most_values = profile.current().limits.study_values
+    values_left, most_in_line = most_values, _MOST_IN_HEADER
     with gzip.GzipFile(fileobj=file, mode="rb") as packed:
         while line := packed.readline(longest):
             if packed.tell() > most or len(line) == longest:
                 cause = f"it unpacks to more than the limit: {most >> 20:,} MB in all, and "
                 cause += f"{longest >> 20} MB a line"
                 raise InputError(cause, source=source)
+            # Read as JSON, two bytes can swell to sixty, so the values are counted first.
+            values = sum(map(line.count, b",:[{"))
+            if values > min(values_left, most_in_line):
+                cause = f"it unpacks to more than the limit: {most_values:,} values in all, and "
+                cause += f"{_MOST_IN_PAIR:,} for a pair"
+                raise InputError(cause, source=source)
+            values_left, most_in_line = values_left - values, _MOST_IN_PAIR
             yield json.loads(line)
 
 
@@ -155,7 +218,12 @@ def _about(header: dict[str, Any], name: str) -> About:
     about = About(name, **header["about"])
     if about.language not in LANGUAGES:
         raise ValueError(f"its language {about.language!r} is unknown")
-    return replace(about, scale=about.scale and (float(about.scale[0]), float(about.scale[1])))
+    known = {(each.about.title, each.about.citation): key for key, each in DATASETS.items()}
+    return replace(
+        about,
+        scale=about.scale and (float(about.scale[0]), float(about.scale[1])),
+        corpus=about.corpus or known.get((about.title, about.citation), ""),
+    )
 
 
 def _pair(record: dict[str, Any]) -> Pair:
@@ -163,15 +231,30 @@ def _pair(record: dict[str, Any]) -> Pair:
     if not all(isinstance(text, str | None) for text in texts.values()):
         raise ValueError(f"pair {record['id']} has a sentence or graph that is not text")
     lists: dict[str, Any] = {key: tuple(map(str, record[key])) for key in _PAIR_LISTS}
-    return Pair(str(record["id"]), gold=_number(record["gold"]), **texts, **lists)
+    if record["meaning"] not in get_args(Meaning):
+        raise ValueError(f"pair {record['id']} neither keeps nor changes the meaning")
+    return Pair(
+        str(record["id"]),
+        gold=_number(record["gold"]),
+        meaning=record["meaning"],
+        ratings=tuple((str(rater), _finite(value)) for rater, value in record["ratings"]),
+        texts=tuple((str(heading), str(text)) for heading, text in record["texts"]),
+        **texts,
+        **lists,
+    )
 
 
-def _score(value: object, problem: str, caution: str, evidence: dict[str, Any]) -> Score:
-    return Score(_number(value), problem, caution, evidence)
+def _score(data: Any) -> Score:
+    score = Score.from_data(data)
+    return score._replace(value=_number(score.value))
 
 
 def _number(value: Any) -> float | None:
-    if value is not None and not math.isfinite(value):
+    return None if value is None else _finite(value)
+
+
+def _finite(value: Any) -> float:
+    if not math.isfinite(value):
         raise ValueError(f"{value} is no score or rating")
     return value
 
@@ -188,5 +271,12 @@ def _explained(source: str) -> Iterator[None]:
         raise InputError("it is cut short or damaged", source=source) from error
     except KeyError as error:
         raise InputError(f"it is damaged: the field {error} is missing", source=source) from error
-    except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
+    except (
+        ValueError,
+        TypeError,
+        AttributeError,
+        IndexError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         raise InputError(f"it is damaged: {error}", source=source) from error

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from semlens.base.profile import Limits, Profile
 from semlens.errors import InputError
-from semlens.notebook import Note, export_notes, read_export
+from semlens.notebook import Note, read_export
+from semlens.studies.workspace import Workspace
 from tests.notebook.local import notebook
 
 NOTE = Note("zoo", "1", "Ça va?\n犬 🐕", ("idiom",), True, None, "(c / cat\n  :quant 2)")
@@ -21,28 +22,31 @@ def document(*notes, **changes):
 
 def test_an_export_reads_back_without_revisions():
     notebook().save(NOTE)
-    assert read_export(export_notes(notebook()), "notes.json") == [NOTE]
+    assert read_export(Workspace.local().export_notebook(), "notes.json").notes == [NOTE]
 
 
 def test_an_export_can_be_read_by_eye():
     notebook().save(NOTE)
-    assert '      "text": "Ça va?\\n犬 🐕",' in export_notes(notebook()).decode().splitlines()
+    assert (
+        '      "text": "Ça va?\\n犬 🐕",'
+        in Workspace.local().export_notebook().decode().splitlines()
+    )
 
 
 def test_an_export_leaves_out_deleted_notes():
     notebook().save(Note("zoo", "1", revision=notebook().save(NOTE).revision))
-    assert json.loads(export_notes(notebook()))["notes"] == []
+    assert json.loads(Workspace.local().export_notebook())["notes"] == []
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 def test_a_file_saved_again_by_an_editor_is_read(encoding):
     notebook().save(NOTE)
-    content = export_notes(notebook()).decode().replace("\n", "\r\n").encode(encoding)
-    assert read_export(content, "notes.json") == [NOTE]
+    content = Workspace.local().export_notebook().decode().replace("\n", "\r\n").encode(encoding)
+    assert read_export(content, "notes.json").notes == [NOTE]
 
 
 def test_fields_that_are_left_out_are_empty():
-    assert read_export(document(ENTRY), "notes.json") == [Note("zoo", "1", "x")]
+    assert read_export(document(ENTRY), "notes.json").notes == [Note("zoo", "1", "x")]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +59,7 @@ def test_fields_that_are_left_out_are_empty():
         (b"9" * 10_000, ": the file is not an exported notebook"),
         (b'{"cells": []}', ": the file is not an exported notebook"),
         (document(version="1"), ': "version" must be a whole number'),
-        (document(version=2, notes="unlike ours"), ": the file has format 2, .* Upgrade semlens"),
+        (document(version=3, notes="unlike ours"), ": the file has format 3, .* Upgrade semlens"),
         (document(notes={}), ': "notes" must be a list'),
         (document(ENTRY, {"pair": "2"}), ', note 2: a note must be an object with "dataset"'),
         (document(ENTRY, ENTRY), ", note 2: pair 1 of zoo has a note already"),
@@ -85,7 +89,7 @@ def test_an_oversized_file_is_refused(adopt):
 )
 def test_any_value_in_any_field_is_read_or_plainly_refused(name, value):
     try:
-        (note,) = read_export(document(ENTRY | {name: value}), "notes.json")
+        (note,) = read_export(document(ENTRY | {name: value}), "notes.json").notes
     except InputError as error:
         assert error.source == "notes.json, note 1"
     else:

@@ -32,7 +32,7 @@ def execute(file, statement):
 
 @contextmanager
 def child(script, *arguments):
-    imports = "from semlens.notebook import *\nfrom tests.notebook.local import notebook\n"
+    imports = "from semlens.notebook.store import *\nfrom semlens.notebook import *\nfrom tests.notebook.local import notebook\n"
     command = [sys.executable, "-c", imports + script, *arguments]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], **pipes) as process:

@@ -22,7 +22,7 @@ from semlens.runtime import queueing
 from semlens.server import start_up
 from semlens.studies.running import open_study, run_study
 from semlens.studies.study_file import write_study
-from semlens.studies.workspace import Workspace
+from semlens.studies.workspace import MemoryWorkspace
 
 PAIR = Pair("1", "Owls hunt.", "Bats hunt.", 3.0, "(o / owl)", "(b / bat)")
 MINE = Dataset(About("mine", "Mine"), (PAIR,))
@@ -36,7 +36,7 @@ def public(adopt):
 
 
 def test_a_visitor_leaves_nothing_on_disk_or_with_the_next(home):
-    mine, theirs = Workspace.in_memory(), Workspace.in_memory()
+    mine, theirs = MemoryWorkspace(), MemoryWorkspace()
     name = mine.add_study(run_study(MINE, [get_metric("smatch")], mine.cache))
     mine.notebook.save(Note(name, "1", "Mine alone."))
     assert mine.library.load(name).frame.at["1", "smatch"] == 0.5
@@ -48,14 +48,14 @@ def test_a_visitor_leaves_nothing_on_disk_or_with_the_next(home):
 
 
 def test_a_run_works_for_its_own_visit():
-    mine, theirs = Workspace.in_memory(), Workspace.in_memory()
+    mine, theirs = MemoryWorkspace(), MemoryWorkspace()
     mine.start_run(MINE, SMATCH.values()).wait(60)
     assert mine.study_of(MINE, SMATCH).is_finished
     assert theirs.runs.latest("mine") is None
 
 
 def test_a_visit_is_bounded():
-    visit = Workspace.in_memory()
+    visit = MemoryWorkspace()
     visit.cache.remember("toy", {str(number): "x" * 1000 for number in range(20_000)})
     assert list(visit.cache.recall("toy", ["0", "19999"], str)) == ["19999"]
     with pytest.raises(InputError, match="3 studies at most"):
@@ -81,7 +81,7 @@ def test_the_limits_are_lower():
     file, pairs = io.BytesIO(), tuple(replace(PAIR, id=str(n)) for n in range(501))
     write_study(open_study(replace(MINE, pairs=pairs), []), (), file)
     with pytest.raises(InputError, match="501 pairs"):
-        Workspace.in_memory().add_study_file(file.getvalue(), "long.semlens")
+        MemoryWorkspace().add_study_file(file.getvalue(), "long.semlens")
 
 
 def test_no_model_or_file_that_a_visitor_names_is_read(tmp_path):

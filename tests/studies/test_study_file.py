@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from semlens.base.profile import Profile
+from semlens.datasets import load_dataset
 from semlens.errors import InputError
 from semlens.metrics import get_metric
 from semlens.metrics.base import NOT_COMPUTED, Score
@@ -65,6 +68,41 @@ def test_a_file_of_each_format_opens_whole(version):
     assert study.scores[by_name["sbert"]][0].value == pytest.approx(0.6, abs=0.15)
     assert [score.value for score in study.scores["column:BLEU"]] == [31.5, None, 7]
     assert note == Note("mine", "1", "Check the graph.", ("scope",), True, None, "(b / bat)")
+
+
+def test_format_2_holds_contrasts_raters_texts_and_the_scores_of_corrected_graphs():
+    study = opened((FIXTURES / "format-2.semlens").read_bytes()).study
+    first = study.dataset.pairs[0]
+    assert (first.meaning, first.ratings) == ("changed", (("r1", 2), ("r2", 3)))
+    assert first.texts == (("why", "Another animal."),)
+    assert study.corrections.dataset.pairs == (replace(first, amr_b="(b / bat)"),)
+
+
+def test_a_format_1_study_of_the_probes_knows_its_corpus_and_meanings():
+    probes = load_dataset("probes")
+    header, *rows = map(json.loads, gzip.decompress(packed(open_study(probes, []))).splitlines())
+    del header["about"]["corpus"], header["about"]["rule_made"]
+    old = [
+        {k: v for k, v in row.items() if k not in ("meaning", "ratings", "texts")} for row in rows
+    ]
+    content = "\n".join(map(json.dumps, [header | {"version": 1}, *old]))
+    dataset = opened(gzip.compress(content.encode())).study.dataset
+    assert dataset.about.corpus == "probes"
+    assert [pair.meaning for pair in dataset.pairs] == [pair.meaning for pair in probes.pairs]
+
+
+@pytest.mark.parametrize("public", [True, False])
+def test_evidence_that_would_swell_is_refused_before_it_is_read(adopt, public):
+    adopt(Profile.for_server(public=public, light=False))
+    text = gzip.decompress(packed(small_study())).replace(b'"mapping"', b'"x":[$],"mapping"')
+    content = gzip.compress(text.replace(b"$", b"{}," * 6_000_000 + b"{}"), 1)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="unpacks to more than the limit"):
+            opened(content)
+        assert tracemalloc.get_traced_memory()[1] < 100 << 20
+    finally:
+        tracemalloc.stop()
 
 
 @settings(max_examples=25)

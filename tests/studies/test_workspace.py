@@ -4,9 +4,11 @@ import pytest
 
 from semlens.errors import InputError, ModelError
 from semlens.metrics import get_metric
-from semlens.notebook import Note
+from semlens.metrics.given import column_metric
+from semlens.notebook import Note, corrected
 from semlens.pairs import About, Dataset, Pair
-from semlens.studies.running import awaiting_graphs, open_study
+from semlens.studies.running import awaiting_graphs, open_study, run_study
+from semlens.studies.workspace import MemoryWorkspace
 
 SMATCH = get_metric("smatch")
 DATASET = Dataset(
@@ -65,7 +67,9 @@ def test_spanish_pairs_say_that_there_is_no_parser():
 def test_notes_travel_with_a_study_and_go_with_it(workspace):
     name = added(workspace, SMATCH)
     workspace.notebook.save(Note(name, "1", "Look."))
-    copy = workspace.add_study_file(workspace.packed(workspace.library.load(name)), "sent.semlens")
+    copy = workspace.add_study_file(
+        workspace.packed(workspace.library.load(name).dataset, {}), "sent.semlens"
+    )
     workspace.remove_study(name)
     assert list(workspace.library.listing()) == [copy]
     assert [(note.dataset, note.text) for note in workspace.notebook.notes()] == [(copy, "Look.")]
@@ -82,3 +86,33 @@ def test_a_damaged_study_is_listed_and_says_why(workspace, home):
 def test_a_name_cannot_leave_the_folder(workspace, home):
     name = added(workspace, SMATCH)
     assert f"study-x/../{name}" not in workspace.library
+
+
+GRAPHS = Dataset(
+    About("upload", "Graphs"), (Pair("1", "Owls.", "Bats.", 1, "(o / owl)", "(b / bat)"),)
+)
+
+
+def test_the_whole_study_holds_every_column_setting_and_correction(workspace):
+    column, strict = column_metric("BLEU", {"1": 7}, "f"), get_metric("smatch", top="concept")
+    name = workspace.add_study(run_study(GRAPHS, [SMATCH, column]))
+    dataset = workspace.library.load(name).dataset
+    workspace.save_note(Note(name, "1", amr_b="(o / owl)"))
+    for version in dataset, corrected(dataset, workspace.notebook.notes(name)):
+        run_study(version, [strict], workspace.cache)
+    elsewhere = MemoryWorkspace()
+    name = elsewhere.add_study_file(workspace.packed(dataset, {"smatch": strict}), "sent.semlens")
+    study = elsewhere.library.load(name)
+    assert study.frame.loc["1", ["smatch", "saved:smatch", "column:BLEU"]].tolist() == [0, 0.5, 7]
+    mended = corrected(study.dataset, elsewhere.notebook.notes(name))
+    assert elsewhere.study_of(mended, study.metrics).score("smatch", "1").value == 1
+
+
+def test_nothing_is_noted_on_a_deleted_study(workspace):
+    name = added(workspace, SMATCH)
+    workspace.tag_pairs(name, ["1", "2"], "odd")
+    assert [note.tags for note in workspace.notebook.notes(name)] == [("odd",), ("odd",)]
+    workspace.remove_study(name)
+    with pytest.raises(InputError, match="has been deleted"):
+        workspace.save_note(Note(name, "3", "Too late."))
+    assert workspace.notebook.notes() == []
