@@ -1,5 +1,6 @@
 """What every page starts with: its styles, its script, the navigation and any run's progress."""
 
+import json
 from functools import cache
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import streamlit as st
 from components.html.markup import notice, sentence, show, tag
 from components.shell import public
 from components.shell.runs import follow_runs
-from components.state import address
+from components.state import address, session
 from components.state.catalogue import dataset_name
 from components.state.session import workspace
 
@@ -44,7 +45,9 @@ def start_page(title: str) -> None:
     public.start_server()
     address.pin_dataset(dataset_name())
     with st.sidebar.container(gap=None, key="navigation"):
-        st.html(_inline("script", _STATIC / "page.js"), unsafe_allow_javascript=True)
+        st.html(
+            _inline("script", _STATIC / "page.js") + _cookie_script(), unsafe_allow_javascript=True
+        )
         groups = (
             [tag("p", heading), *(_link(name, page, name == title) for name, page in pages.items())]
             for heading, pages in GROUPS.items()
@@ -62,6 +65,10 @@ def start_page(title: str) -> None:
 
 def _link(title: str, page: str, is_current: bool) -> object:
     return tag("a", title, href=address.href(page), aria_current="page" if is_current else None)
+
+
+def _cookie_script() -> str:
+    return f"<script>document.cookie = {json.dumps(session.cookie())};</script>"
 
 
 @cache

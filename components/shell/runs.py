@@ -61,6 +61,7 @@ def offer_compute(study: Study) -> None:
 
 def follow_runs() -> None:
     """Progress, time left and Cancel, for as long as any run goes on."""
+    workspace().runs.attend()
     st.session_state[_WATCHED] = set(workspace().runs.running())
     if st.session_state[_WATCHED]:
         _progress()
@@ -68,6 +69,7 @@ def follow_runs() -> None:
 
 @st.fragment(run_every=1)
 def _progress() -> None:
+    workspace().runs.attend()
     running = workspace().runs.running()
     if st.session_state[_WATCHED] - running.keys():
         st.rerun()  # the whole page, which has new scores to show

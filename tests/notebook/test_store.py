@@ -32,7 +32,8 @@ def execute(file, statement):
 
 @contextmanager
 def child(script, *arguments):
-    imports = "from semlens.notebook.store import *\nfrom semlens.notebook import *\nfrom tests.notebook.local import notebook\n"
+    modules = "semlens.notebook", "semlens.notebook.store", "tests.notebook.local"
+    imports = "".join(f"from {module} import *\n" for module in modules)
     command = [sys.executable, "-c", imports + script, *arguments]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], **pipes) as process:

@@ -1,0 +1,69 @@
+"""Visits: what a server keeps for each browser, across reloads, tabs and outages."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from cachetools import TTLCache
+
+from semlens.studies.workspace import Workspace
+
+LIFETIME_HOURS = 6  # after a browser's last page
+MOST_BYTES = 300 << 20  # of all visits together
+_EMPTY_BYTES = 64 << 10
+_SHARE_OF_LOOKERS = 1 / 6
+
+
+@dataclass(eq=False)
+class Visit:
+    """A browser's workspace, and what its pages have `kept`, such as unsent ratings."""
+
+    workspace: Workspace
+    kept: dict[Any, Any] = field(default_factory=dict)
+    serial: str = field(default_factory=lambda: secrets.token_hex(4))
+
+
+class Visits:
+    """Visits by their browser's token. When memory is short, the longest unused ends first.
+
+    Those with notes or studies have room of their own, so no crowd that only looks can end one.
+    """
+
+    def __init__(
+        self,
+        new_workspace: Callable[[], Workspace],
+        most_bytes: int = MOST_BYTES,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        def room(size: float) -> TTLCache[str, Visit]:
+            def weigh(visit: Visit) -> float:
+                return min(size, _EMPTY_BYTES + visit.workspace.bytes_in_memory)
+
+            return TTLCache(size, LIFETIME_HOURS * 3600, clock, weigh)
+
+        self._new_workspace, self._lock = new_workspace, threading.Lock()
+        self._lookers = room(most_bytes * _SHARE_OF_LOOKERS)
+        self._workers = room(most_bytes * (1 - _SHARE_OF_LOOKERS))
+
+    def attend(self, token: str) -> tuple[Visit, bool]:
+        """A browser's visit, whose time starts again, and whether it has just begun."""
+        with self._lock:
+            known = self._take(token)
+            visit = known or Visit(self._new_workspace())
+            (self._workers if visit.workspace.has_work_in_memory else self._lookers)[token] = visit
+        return visit, not known
+
+    def end(self, token: str) -> None:
+        """Forget all that a browser's visit holds, and stop its runs."""
+        with self._lock:
+            visit = self._take(token)
+        for run in visit.workspace.runs.running().values() if visit else ():
+            run.cancel()
+
+    def _take(self, token: str) -> Visit | None:
+        for room in self._lookers, self._workers:
+            room.expire()
+        return self._workers.pop(token, None) or self._lookers.pop(token, None)
