@@ -9,6 +9,7 @@ from components.results import charts, pair_lists, plots
 from components.shell.frame import start_page
 from components.shell.sidebar import describe, require_view
 from components.state import address
+from semlens.analysis.disagreement import errors_of
 from semlens.reports.report import disagreement_headline, raters
 
 start_page("Disagreement")
@@ -18,7 +19,10 @@ compared = pair_lists.compared(view)
 variances = pair_lists.variances(view)
 comparable = len(compared) > 1 and not variances.empty
 if comparable:
-    lead(disagreement_headline(view.z.loc[variances.index, [*compared, "gold"]], view.about))
+    disputed = pair_lists.by_variance(view, "most").values.index
+    z, errors = (each.loc[disputed, compared] for each in (view.z, errors_of(view.study)))
+    titles = {name: metric_styles.title(name) for name in compared}
+    lead(disagreement_headline(z, errors, titles, view.about))
 describe(view)
 
 with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):

@@ -12,6 +12,7 @@ from components.shell.frame import start_page
 from components.shell.sidebar import describe, require_view
 from components.state import address
 from semlens.analysis.phenomena import PHENOMENA
+from semlens.analysis.summary import summarise_slices
 from semlens.export.tables.report_sheets import report_sheets
 from semlens.reports.report import raters, slice_headline
 
@@ -49,8 +50,10 @@ if parts := address.read_all("slice"):
     st.stop()
 
 errors = view.slice_errors
+slices = summarise_slices(view.study, view.members.loc[view.rows])
+titles = {name: metric_styles.title(name) for name in view.study.metrics}
 lead(
-    slice_headline(errors, view.about)
+    slice_headline(slices, titles, view.about)
     if view.rated
     else "These pairs have no ratings, so only each metric's mean score can be shown."
 )

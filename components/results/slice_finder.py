@@ -9,6 +9,7 @@ from components.shell.downloads import show_table
 from components.state import address
 from components.state.view import View
 from semlens.analysis.slices import find_slices
+from semlens.analysis.summary import resampling_units
 
 _ALONE = "nobody"
 
@@ -30,14 +31,14 @@ def slice_finder(view: View) -> None:
             "Fewest pairs in a slice", step=5, **address.number_from("size", 20, 5, 1000)
         )
     rival = None if picked == _ALONE else picked
-    frame = view.frame
+    study = view.study
     search = find_slices(
-        frame[view.scored],
-        frame["gold"],
+        study.frame[view.scored],
+        study.frame["gold"],
         view.members.loc[view.rows],
         metric,
         rival,
-        groups=frame["group"],
+        groups=resampling_units(study.dataset),
         min_size=size,
     )
     aside(

@@ -1,8 +1,8 @@
 """Where in a dataset a metric goes wrong.
 
-A metric's error on a pair is its z-score minus the rating's, both taken over all the rows given
-that have the two. All arguments share one index: `scores` has a column per metric, `members` a
-boolean column per slice, and `groups` names the sets of pairs that are not independent.
+`scores` has a column per metric, and `groups` names the sets of pairs that are not independent.
+Errors are scaled on all their rows. `members` has a boolean column per slice, and a row for each
+pair to look at, so that a filter changes no pair's error.
 """
 
 from collections.abc import Iterator
@@ -14,6 +14,8 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from semlens.analysis.disagreement import signed_errors
+from semlens.analysis.statistics.resampling import units_of
 from semlens.analysis.statistics.slice_statistics import (
     Split,
     is_testable,
@@ -25,7 +27,7 @@ from semlens.analysis.statistics.slice_statistics import (
 
 __all__ = ["SliceSearch", "find_slices", "slice_table"]
 
-_TABLE = {"slice": object, "metric": object, "n": int} | dict.fromkeys(
+_TABLE = {"slice": object, "metric": object, "n": int, "rated": int} | dict.fromkeys(
     ("mean", "error", "low", "high"), float
 )
 _FOUND = {"parts": object, "n": int} | dict.fromkeys(
@@ -56,17 +58,15 @@ def slice_table(
 ) -> pd.DataFrame:
     """Per slice and metric: the scored pairs, their mean, and the signed error with its interval.
 
-    A positive error means that the metric finds these pairs more alike than people do.
+    The error is that of the `rated` ones. Above 0, the metric finds them too alike.
     """
-    values, ratings = _numbers(scores), _numbers(gold)
-    errors = np.empty_like(values)
-    for column in range(values.shape[1]):
-        errors[:, column] = _errors(values[:, column], ratings)
-    units = _units(groups, len(gold))
+    values = scores.loc[members.index].to_numpy(float, na_value=np.nan)
+    errors = signed_errors(scores, gold).loc[members.index].to_numpy()
+    units = _units(groups, members.index)
     table = []
     for name, rows in _columns(members).items():
-        counts = np.isfinite(values[rows]).sum(axis=0)
-        summary = counts, means(values[rows]), means(errors[rows])
+        counts = (np.isfinite(each[rows]).sum(axis=0) for each in (values, errors))
+        summary = *counts, means(values[rows]), means(errors[rows])
         bounds = mean_intervals(errors[rows], units[rows])
         table += [(name, *row) for row in zip(scores.columns, *summary, *bounds, strict=True)]
     return pd.DataFrame(table, columns=list(_TABLE)).astype(_TABLE)
@@ -84,15 +84,15 @@ def find_slices(
     fdr: float = 0.05,
 ) -> SliceSearch:
     """Search the columns and their pairs for where `metric` is worst, or where it beats `rival`."""
-    compared = _numbers(scores[[metric] if rival is None else [metric, rival]])
-    ratings = _numbers(gold)
-    usable = np.isfinite(compared).all(axis=1) & np.isfinite(ratings)
-    sizes = [np.abs(_errors(column, ratings[usable])) for column in compared[usable].T]
+    compared = scores[[metric] if rival is None else [metric, rival]]
+    errors = signed_errors(compared, gold).loc[members.index].to_numpy()
+    usable = np.isfinite(errors).all(axis=1)
+    sizes = np.abs(errors[usable]).T
     # Rounding keeps floating-point noise between equivalent metrics from being a finding.
     values = np.round(sizes[0] if rival is None else sizes[1] - sizes[0], 10)
-    units = _units(groups, len(gold))[usable]
+    units = _units(groups, members.index)[usable]
     columns = {name: rows[usable] for name, rows in _columns(members).items()}
-    slices = list(_candidates(columns, units, min_size)) if np.isfinite(values).all() else []
+    slices = list(_candidates(columns, units, min_size))
     if not slices:
         return SliceSearch(0, pd.DataFrame(columns=list(_FOUND)).astype(_FOUND))
 
@@ -146,31 +146,10 @@ def _without_repeats(slices: list[_Slice], ranked: list[int]) -> list[int]:
     return kept
 
 
-def _errors(scores: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-    both = np.isfinite(scores) & np.isfinite(ratings)
-    errors = np.full(len(scores), np.nan)
-    if both.any() and _varies(scores[both]) and _varies(ratings[both]):
-        errors[both] = stats.zscore(scores[both]) - stats.zscore(ratings[both])
-    return errors
-
-
-def _varies(values: np.ndarray) -> bool:
-    return bool(np.ptp(values) > 1e-12 * np.abs(values).max())
-
-
-def _numbers(data: pd.DataFrame | pd.Series) -> np.ndarray:
-    values = data.astype("Float64").to_numpy(dtype=float, na_value=np.nan)
-    return np.where(np.isfinite(values), values, np.nan)
-
-
 def _columns(members: pd.DataFrame) -> dict[str, np.ndarray]:
     flags = members.to_numpy(dtype=bool, na_value=False)
     return dict(zip(members.columns, np.ascontiguousarray(flags.T), strict=True))
 
 
-def _units(groups: pd.Series | None, count: int) -> np.ndarray:
-    """A number for each row, shared within a group. A row in no group stands alone."""
-    if groups is None:
-        return np.arange(count)
-    codes = pd.factorize(groups.mask(groups == ""))[0]
-    return np.where(codes < 0, count + np.arange(count), codes)
+def _units(groups: pd.Series | None, rows: pd.Index) -> np.ndarray:
+    return np.arange(len(rows)) if groups is None else units_of(groups.loc[rows])

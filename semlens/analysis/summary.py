@@ -1,35 +1,54 @@
 """A study's figures as plain data: what the Overview, `semlens report` and a manifest hold."""
 
+from collections.abc import Mapping
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from semlens.analysis import schema
 from semlens.analysis.contrasts import preferences
+from semlens.analysis.disagreement import finished_scores
+from semlens.analysis.schema import (
+    Correlations,
+    Lead,
+    MetricSummary,
+    SliceSummary,
+    plain_data,
+)
 from semlens.analysis.statistics import correlation, significance
-from semlens.analysis.statistics.correlation import METHODS, Column
-from semlens.analysis.statistics.intervals import intervals
+from semlens.analysis.statistics.correlation import METHODS, Column, Method
+from semlens.analysis.statistics.intervals import Interval, intervals
+from semlens.base.progress import Progress, silent
+from semlens.pairs import Dataset
+from semlens.runtime.memo import once
+from semlens.runtime.queueing import turn
 from semlens.studies.study import Study
 
-Summary = dict[str, Any]
+Summary: TypeAlias = Any  # until its users import the typed one from `schema`
 SIGNIFICANT = 0.05
 
 
-def summarise(study: Study, rows: pd.Index | None = None) -> Summary:
-    """The figures for all pairs, or for some. One that can't be had is None, never 0."""
-    frame = study.frame if rows is None else study.frame.loc[rows]
-    # A batch holds pairs that are alike, so the finished part of one is no fair sample.
-    unfinished = [name for name in study.metrics if study.waiting(name)]
-    frame = frame.assign(**dict.fromkeys(unfinished, float("nan")))
+def summarise(study: Study, rows: pd.Index | None = None, progress: Progress = silent) -> Summary:
+    """The figures for all pairs, or for some."""
+    frame = study.frame.assign(**finished_scores(study))
+    frame = frame if rows is None else frame.loc[rows]
     names, gold = list(study.metrics), frame["gold"]
+    units = resampling_units(study.dataset).loc[frame.index]
+    with turn(progress):
+        bounds = intervals(frame[names], gold, units)
+        differences = _differences(frame[names], gold, units)
     lowest, highest = gold.min(), gold.max()
-    bounds = intervals(frame[names], gold, frame["group"])
     sources = frame.groupby("source", sort=False).indices
-    summary = {
+    summary: schema.Summary = {
         "dataset": study.dataset.about.name,
         "n": len(frame),
+        "total": len(study.frame),
+        "selection": "",
+        "corrected": 0,
         "resampled_by": "set" if frame["group"].any() else "pair",
+        "repeats": int(units[frame["group"] == ""].duplicated().sum()),
         "ratings": {
             "n": int(gold.count()),
             "mean": gold.mean(),
@@ -38,44 +57,69 @@ def summarise(study: Study, rows: pd.Index | None = None) -> Summary:
             "n_lowest": int((gold == lowest).sum()),
             "n_highest": int((gold == highest).sum()),
         },
-        "metrics": {
-            name: _metric_figures(
-                study,
-                frame,
-                name,
-                {f"{m}_interval": bounds.get((name, m)) for m in METHODS},
-                sources,
-            )
-            for name in names
-        },
-        "differences": _differences(frame, names),
-        "between": {
-            a: {b: _correlations(frame[a], frame[b]) for b in names if b != a} for a in names
-        },
+        "metrics": {name: _metric_figures(study, frame, name, bounds, sources) for name in names},
+        "differences": differences,
+        "between": _between(frame[names]),
     }
     return plain_data(summary)
 
 
-def plain_data(value: Any) -> Any:
-    """A value as JSON holds it: six decimals, and None for NaN."""
-    if isinstance(value, dict):
-        return {key: plain_data(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain_data(item) for item in value]
-    if isinstance(value, float):
-        return None if pd.isna(value) else round(float(value), 6)
-    return value
+def summarise_slices(
+    study: Study, members: pd.DataFrame, progress: Progress = silent
+) -> dict[str, SliceSummary]:
+    """Each metric's error on each slice that has pairs. `members` has the rows to look at."""
+    from semlens.analysis.slices import slice_table  # scipy.stats would slow every first page
+
+    members = members.loc[:, members.any()]
+    scores, units = finished_scores(study), resampling_units(study.dataset)
+    with turn(progress):
+        table = slice_table(scores, study.frame["gold"], members, units)
+    found: dict[str, SliceSummary] = {
+        name: {"n": int(members[name].sum()), "metrics": {}} for name in members
+    }
+    for row in table.to_dict("records"):
+        found[row["slice"]]["metrics"][row["metric"]] = {
+            "n": row["n"],
+            "rated": row["rated"],
+            "mean": row["mean"],
+            "error": row["error"],
+            "interval": None if pd.isna(row["low"]) else [row["low"], row["high"]],
+        }
+    return plain_data(found)
+
+
+def resampling_units(dataset: Dataset) -> pd.Series:
+    """By id, what each pair is resampled with: its contrast set, or else the pairs that repeat it.
+
+    A pair repeats another if it has the same two sentences or, without any, the same graphs.
+    """
+
+    def work() -> pd.Series:
+        first: dict[tuple[str | None, str | None], str] = {}
+        units = {}
+        for pair in dataset.pairs:
+            sentences = pair.sentence_a, pair.sentence_b
+            content = sentences if any(sentences) else (pair.amr_a, pair.amr_b)
+            original = first.setdefault(content, pair.id) if any(content) else pair.id
+            units[pair.id] = f"set {pair.group}" if pair.group else f"pair {original}"
+        return pd.Series(units, dtype=str)
+
+    return once(dataset, "units", work)
 
 
 def _metric_figures(
-    study: Study, frame: pd.DataFrame, name: str, bounds: Summary, sources: dict[str, np.ndarray]
-) -> Summary:
+    study: Study,
+    frame: pd.DataFrame,
+    name: str,
+    bounds: Mapping[tuple[str, Method], Interval | None],
+    sources: Mapping[str, np.ndarray],
+) -> MetricSummary:
     scores, gold = frame[name], frame["gold"]
     absent = [study.score(name, id_) for id_ in scores.index[scores.isna()]]
     reasons = {score.problem for score in absent} - {""}
     trained_on = sum(score.trained_on for score in absent)
     x, y = scores.to_numpy(), gold.to_numpy()
-    figures = {
+    figures: MetricSummary = {
         "title": study.metrics[name].label,
         "signature": study.metrics[name].signature,
         "n": int(scores.count()),
@@ -84,7 +128,8 @@ def _metric_figures(
         "trained_on": trained_on,
         "problem": min(reasons) if reasons and not scores.count() else "",
         **_correlations(scores, gold),
-        **bounds,
+        "pearson_interval": plain_data(bounds.get((name, "pearson"))),
+        "spearman_interval": plain_data(bounds.get((name, "spearman"))),
         "mean": scores.mean(),
         "mean_at_lowest": scores[gold == gold.min()].mean(),
         "mean_at_highest": scores[gold == gold.max()].mean(),
@@ -96,21 +141,34 @@ def _metric_figures(
     }
     figures["problem"] = figures["problem"] or correlation.obstacle(scores, gold)
     if frame["contrast"].any():
-        figures["contrasts"] = {k: each._asdict() for k, each in preferences(frame, name).items()}
+        figures["contrasts"] = plain_data(
+            {kind: each._asdict() for kind, each in preferences(frame, name).items()}
+        )
     return figures
 
 
-def _correlations(x: Column, y: Column) -> dict[str, float | None]:
-    return {method: correlation.correlate(x, y, method) for method in METHODS}
+def _correlations(x: Column, y: Column) -> Correlations:
+    return {
+        "pearson": correlation.correlate(x, y, "pearson"),
+        "spearman": correlation.correlate(x, y, "spearman"),
+    }
 
 
-def _differences(frame: pd.DataFrame, names: list[str]) -> list[Summary]:
+def _between(scores: pd.DataFrame) -> dict[str, dict[str, Correlations]]:
+    found: dict[str, dict[str, Correlations]] = {name: {} for name in scores}
+    for a, b in combinations(scores, 2):
+        found[a][b] = found[b][a] = _correlations(scores[a], scores[b])
+    return found
+
+
+def _differences(scores: pd.DataFrame, gold: pd.Series, units: pd.Series) -> list[Lead]:
     """Each two metrics, the better first, with p adjusted among the tests of one method."""
-    rows, found = [], significance.compare_all(frame[names], frame["gold"], frame["group"])
+    rows: list[Lead] = []
+    found = significance.compare_all(scores, gold, units)
     for method in METHODS:
         tests = {
             (a, b): found[method, a, b]
-            for a, b in combinations(names, 2)
+            for a, b in combinations(scores, 2)
             if (method, a, b) in found
         }
         adjusted = significance.holm([test.p for test in tests.values()])

@@ -29,7 +29,7 @@ def parts(search):
 def test_the_error_is_the_difference_of_z_scores():
     scores, gold = pd.DataFrame({"m": [0.9, 0.9, 0.1, 0.1]}), pd.Series([0, 0, 4, 4])
     table = slice_table(scores, gold, pd.DataFrame({"overrated": [True, True, False, False]}))
-    assert list(table.iloc[0, :5]) == ["overrated", "m", 2, 0.9, pytest.approx(2)]
+    assert list(table.iloc[0, :6]) == ["overrated", "m", 2, 2, 0.9, pytest.approx(2)]
 
 
 def test_the_scale_of_a_metric_does_not_change_its_error():

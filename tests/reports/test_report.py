@@ -1,14 +1,23 @@
 import json
+import re
 
+import numpy as np
 import pytest
 
-from semlens.analysis.disagreement import z_scores
+from semlens.analysis.disagreement import errors_of, z_scores
 from semlens.datasets import DATASETS, load_dataset
 from semlens.metrics import METRICS, get_metric, usual_metrics
 from semlens.metrics.base import NOT_COMPUTED, Score
 from semlens.metrics.encoders import models
 from semlens.pairs import About, Dataset, Pair
-from semlens.reports.report import build_report, disagreement_headline, headline
+from semlens.reports.report import (
+    build_report,
+    build_summary,
+    disagreement_headline,
+    extent,
+    headline,
+    slice_headline,
+)
 from semlens.runtime import shipped
 from semlens.studies.running import open_study
 from semlens.studies.study import Study
@@ -87,18 +96,87 @@ def test_no_correlation_has_a_reason_and_is_valid_json(ratings, reason):
     assert json.loads(json.dumps(report, allow_nan=False)) == report
 
 
-def test_the_headline_names_the_best_and_the_worst():
-    report = build_report(toy([0, 1, 2], smatch=[0.1, 0.3, 0.2], sbert=[0.1, 0.2, 0.3]))
-    assert headline(report, ABOUT) == (
-        "On these 3 pairs, Sentence-BERT follows people's ratings most closely (Spearman 1.00), "
-        "and Smatch least (0.50)."
+RATINGS = np.random.default_rng(0).normal(size=80)
+
+
+def noisy(amount, seed=1):
+    return (RATINGS + np.random.default_rng(seed).normal(0, amount, len(RATINGS))).tolist()
+
+
+def said(ratings=RATINGS, **columns):
+    return headline(build_summary(toy(ratings, **columns)), ABOUT)
+
+
+def test_a_significant_lead_names_the_winner():
+    assert re.fullmatch(
+        r"On these 80 pairs, Sentence-BERT follows people's ratings most closely "
+        r"\(Spearman 0.9\d\), significantly ahead of Smatch \(0.\d\d\).",
+        said(smatch=noisy(2), sbert=noisy(0.1)),
     )
 
 
-def test_the_disagreement_headline_counts_who_is_nearest():
-    frame = toy([0, 1, 5], smatch=[0.9, 0.6, 0.1], sbert=[0, 0.2, 1]).frame
-    said = disagreement_headline(z_scores(frame[["smatch", "sbert", "gold"]]), ABOUT)
-    assert said.endswith("Sentence-BERT is most often nearest to people's ratings: on 3 of them.")
+@pytest.mark.parametrize("seed", [1, 2], ids=["tied", "close"])
+def test_a_lead_that_is_not_significant_names_no_winner(seed):
+    found = said(smatch=noisy(0.5), sbert=noisy(0.5, seed), bertscore=noisy(3))
+    assert "no one metric is closest" in found
+    assert "BERTScore" not in found
+
+
+def test_the_least_wrong_metric_is_not_said_to_follow_the_ratings():
+    found = said(-RATINGS, smatch=noisy(2), sbert=noisy(0.1))
+    assert "no metric clearly follows people's ratings (Spearman −0.9" in found
+
+
+def test_three_pairs_are_too_few():
+    assert said([0, 1, 2], smatch=[0.1, 0.3, 0.2], sbert=[0.1, 0.2, 0.3]) == (
+        "On these 3 pairs, the metrics can't be compared (Spearman 0.50 to 1.00 with people's "
+        "ratings). These are too few pairs to rely on."
+    )
+
+
+def test_the_headline_counts_the_pairs_that_were_scored():
+    gappy = [Score(None, "broken")] * 30 + noisy(1)[30:]
+    assert said(smatch=gappy).startswith("On the 50 of these 80 pairs that have a score and")
+    assert said(smatch=gappy, sbert=noisy(1)).startswith("On 50 to 80 of these 80 pairs")
+
+
+def disputed(ratings, **columns):
+    study = toy(ratings, **columns)
+    z, titles = z_scores(study.frame[list(columns)]), {n: METRICS[n].label for n in columns}
+    return disagreement_headline(z, errors_of(study), titles, ABOUT)
+
+
+def test_the_disagreement_headline_counts_who_is_nearest_on_the_pairs_listed():
+    assert disputed([0, 1, 5, None], smatch=[0.9, 0.6, 0.1, 0], sbert=[0, 0.2, 1, 1]) == (
+        "On the 3 rated pairs among the 4 pairs where the metrics disagree most, the nearest to "
+        "people's ratings is Sentence-BERT on 3."
+    )
+
+
+def test_metrics_that_are_equally_near_both_count():
+    found = disputed([0, 1, 5], smatch=[0, 0.2, 1], s2match=[0, 0.2, 1], sbert=[0.9, 0.6, 0.1])
+    assert "is Smatch and S²match on 3 each. A tie counts" in found
+
+
+def test_metrics_that_never_disagree_are_not_ranked():
+    assert "disagree on none" in disputed([0, 1, 5], smatch=[0, 0.2, 1], sbert=[0, 0.1, 0.5])
+
+
+def test_the_extent_states_the_filter_and_the_corrected_graphs():
+    study = toy(RATINGS, smatch=noisy(1))
+    report = build_summary(study, study.frame.index[:9], selection="rated 4 to 5", corrected=1)
+    assert extent(report, ABOUT) == (
+        "9 of 80 pairs: rated 4 to 5. Rated by its raters. "
+        "The user's corrected graphs are in use for 1 pair."
+    )
+
+
+def test_a_report_has_the_phenomena():
+    report = build_report(open_study(load_dataset("probes"), [get_metric("sbert")]))
+    assert report["phenomena"]["roles swapped"]["metrics"]["sbert"]["interval"][0] > 0
+    assert "Sentence-BERT on “" in slice_headline(
+        report["phenomena"], {"sbert": "Sentence-BERT"}, ABOUT
+    )
 
 
 @pytest.mark.corpus

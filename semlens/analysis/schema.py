@@ -1,0 +1,139 @@
+"""The shape of a study's summary, which is also the JSON of `semlens report` and of a manifest.
+
+A figure that can't be had is None, never 0. An interval is its two ends, at 95%.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any, Literal, NotRequired, TypedDict
+
+from semlens.analysis.statistics.correlation import Method
+
+Json = Mapping[str, Any]  # plain data of no fixed shape
+Bounds = list[float] | None
+
+
+class Correlations(TypedDict):
+    pearson: float | None
+    spearman: float | None
+
+
+class SourceSummary(Correlations):
+    n: int
+
+
+class ContrastSummary(TypedDict):
+    """Of `n` comparisons within a set, the share won outright. A tie is no win."""
+
+    n: int
+    rate: float
+    ties: int
+    interval: Bounds
+
+
+class MetricSummary(Correlations):
+    """`n` pairs have a score, and `correlated` of them a rating too."""
+
+    title: str
+    signature: str
+    n: int
+    correlated: int
+    missing: int
+    trained_on: int
+    problem: str  # why there is no correlation
+    pearson_interval: Bounds
+    spearman_interval: Bounds
+    mean: float | None
+    mean_at_lowest: float | None
+    mean_at_highest: float | None
+    sources: dict[str, SourceSummary]
+    contrasts: NotRequired[dict[str, ContrastSummary]]  # by variant, and over "all"
+
+
+class Lead(TypedDict):
+    """How far one metric is ahead of another, and the test of that."""
+
+    method: Method
+    higher: str
+    lower: str
+    difference: float
+    p: float
+    p_holm: float
+    significant: bool
+
+
+class RatingsSummary(TypedDict):
+    n: int
+    mean: float | None
+    lowest: float | None
+    highest: float | None
+    n_lowest: int
+    n_highest: int
+
+
+class SliceError(TypedDict):
+    """One metric on one slice: its `n` scores' mean, and the mean error of the `rated` ones."""
+
+    n: int
+    rated: int
+    mean: float | None
+    error: float | None
+    interval: Bounds
+
+
+class SliceSummary(TypedDict):
+    n: int
+    metrics: dict[str, SliceError]
+
+
+class PaperRow(TypedDict):
+    metric: str
+    title: str
+    signature: str
+    ours: dict[str, float | None]
+    paper: dict[str, float]
+    differs: list[str]
+    why: str
+
+
+class PaperSummary(TypedDict):
+    rows: list[PaperRow]
+    note: str
+
+
+class Summary(TypedDict):
+    """The figures for `n` of a dataset's `total` pairs."""
+
+    dataset: str
+    n: int
+    total: int
+    selection: str  # which pairs, in words; empty if no filter is on
+    corrected: int  # how many of them are scored with the user's corrected graphs
+    resampled_by: Literal["pair", "set"]
+    repeats: int  # how many repeat an earlier pair, and are resampled with it
+    ratings: RatingsSummary
+    metrics: dict[str, MetricSummary]
+    differences: list[Lead]
+    between: dict[str, dict[str, Correlations]]
+    phenomena: NotRequired[dict[str, SliceSummary]]  # each slice that has pairs
+    paper: NotRequired[PaperSummary]
+
+
+def interval_of(figures: MetricSummary, method: Method) -> Bounds:
+    """The interval of a metric's correlation with the ratings."""
+    return figures["pearson_interval"] if method == "pearson" else figures["spearman_interval"]
+
+
+def plain_data(value: Any) -> Any:
+    """A value as JSON holds it: six decimals, and None for NaN.
+
+    >>> plain_data({"interval": (1 / 3, float("nan"))})
+    {'interval': [0.333333, None]}
+    """
+    if isinstance(value, dict):
+        return {key: plain_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain_data(item) for item in value]
+    if isinstance(value, float):
+        return None if math.isnan(value) else round(float(value), 6)
+    return value
