@@ -88,9 +88,7 @@ def _measure(pairs: list[Pair], folder: Path, cpu: float, megabytes: float) -> d
     if scores.isna().any(axis=None):
         sys.exit("some pairs were not scored")
     noted("summarise", lambda: summarise(study))
-    members = tagging.memberships(
-        dataset, noted("phenomena", lambda: tagging.phenomena(pairs, cache)), {}
-    )
+    members = noted("phenomena", lambda: tagging.Slices(dataset, cache=cache).members)
     noted("slice_table", lambda: slice_table(scores, gold, members))
     search = noted("find_slices", lambda: find_slices(scores, gold, members, METRICS[0]))
     return figures | {"slices tested": search.tested}

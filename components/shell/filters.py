@@ -1,76 +1,125 @@
-"""The sidebar's filters."""
+"""The filters: their widgets in the sidebar, and their chips at the top of a page."""
 
-import math
+from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
-from components.html.markup import aside
+from components.html.markup import as_text, aside
 from components.state import address
 from components.state.view import View
 from semlens.analysis import tagging
+from semlens.analysis.search import SIDES
+from semlens.analysis.selection import Selection, read_span, write_span
+from semlens.base.wording import agreeing, counted
+from semlens.errors import InputError
 
 _RATING_STEPS = 20
 
 
-def filter_rows(whole: View) -> pd.Index:
-    """The ids of the pairs that pass every filter."""
-    frame = whole.frame
-    kept = pd.Series(True, frame.index)
+def filtered(whole: View) -> View:
+    """Draw the filters, and give the view of the pairs that pass them."""
     with st.sidebar:
-        sources = sorted(filter(None, frame["source"].unique()))
-        offer = address.some_of("source", sources)
-        if sources and (
-            picked := st.multiselect("Source", placeholder="All", select_all=False, **offer)
-        ):
-            kept &= frame["source"].isin(picked)
-        if (
-            whole.about.scale
-            and whole.about.scale[0] < whole.about.scale[1]
-            and (span := _rating_span(*whole.about.scale))
-        ):
-            kept &= frame["gold"].between(*span)
-        binding = address.bind(
-            "search", address.read("search"), lambda text: {"search": text or None}
+        selection = Selection(
+            sources=_sources(whole),
+            ratings=_ratings(whole.about.scale),
+            text=_text(),
+            tags=_tags(whole),
+            side=address.choice("side", list(SIDES), "either"),
         )
-        if text := st.text_input(
-            "Search", placeholder="Text in either sentence", **binding
-        ).strip():
-            both = frame["sentence_a"].fillna("") + "\n" + frame["sentence_b"].fillna("")
-            kept &= both.str.casefold().str.contains(text.casefold(), regex=False)
-        tags = [name for name in whole.slice_names if not name.startswith(tagging.SOURCE)]
-        if picked := st.multiselect(
-            "Tags",
-            placeholder="Any",
-            select_all=False,
-            help="A pair must have all the tags chosen. The Phenomena page gives their rules.",
-            **address.some_of("tag", tags),
-        ):
-            kept &= whole.members[picked].all(axis=1)
-        if not kept.all():
-            aside(f"{kept.sum():,} of {len(kept):,} pairs pass.")
+    with st.spinner("Finding the pairs"):
+        selection = replace(selection, words=_search(whole, "words"), graph=_search(whole, "graph"))
+        view = replace(whole, selection=selection, rows=whole.slices.select(selection))
+    if selection.side != "either" and not (address.read("words") or address.read("graph")):
+        address.ignore("side", "it says where to search, and no words or pattern are given")
+    with st.sidebar:
+        if selection:
+            kept, total = len(view.rows), counted(len(whole.rows), "pair")
+            aside(f"{kept:,} of {total} {agreeing(kept, 'passes', 'pass')}.")
             offer_to_clear("sidebar")
-    return frame.index[kept]
+    return view
+
+
+def show_chips(selection: Selection) -> None:
+    """Each active filter as a button that removes it."""
+    with st.container(horizontal=True, gap="xsmall", key="filter-chips"):
+        for number, (said, without) in enumerate(selection.conditions):
+            st.button(
+                as_text(said[0].upper() + said[1:]),
+                key=f"chip-{number}",
+                icon=":material/close:",
+                icon_position="right",
+                on_click=address.write,
+                args=(only(without),),
+            )
+
+
+def only(selection: Selection) -> address.Params:
+    """The change to the URL that puts a selection in place of the filters."""
+    return {**dict.fromkeys(address.FILTERS), **selection.params}
 
 
 def offer_to_clear(place: str) -> None:
-    cleared = dict.fromkeys(address.FILTERS)
+    cleared = only(Selection())
     st.button("Clear the filters", key=f"clear-{place}", on_click=address.write, args=(cleared,))
 
 
-def _rating_span(low: float, high: float) -> tuple[float, float] | None:
-    whole = float(low), float(high)
+def search_fault(whole: View, name: str) -> InputError | None:
+    """Why the URL's "words" or "graph" can't be searched for, if it can't."""
     try:
-        start, end = sorted(map(float, address.read("rating").split("_")))
-    except ValueError:
-        start, end = whole
-    value = (start, end) if math.isfinite(start + end) and low <= start <= end <= high else whole
+        whole.slices.select(Selection.from_params({name: [address.read(name)]}))
+    except InputError as error:
+        return error
+    return None
+
+
+def _search(whole: View, name: str) -> str:
+    if fault := search_fault(whole, name):
+        address.ignore(name, f"in {fault}")
+    return "" if fault else address.read(name).strip()
+
+
+def _sources(whole: View) -> tuple[str, ...]:
+    sources = whole.once("sources", lambda: sorted(filter(None, whole.frame["source"].unique())))
+    offer = address.some_of("source", sources)
+    if not sources:
+        return ()
+    return tuple(st.multiselect("Source", placeholder="All", select_all=False, **offer))
+
+
+def _ratings(scale: tuple[float, float] | None) -> tuple[float, float] | None:
+    if not scale or scale[0] >= scale[1]:
+        if address.read("rating"):
+            address.ignore("rating", "these pairs have no scale of ratings")
+        return None
+    low, high = whole = float(scale[0]), float(scale[1])
 
     def spell(span: tuple[float, float]) -> address.Params:
-        return {"rating": None if tuple(span) == whole else f"{span[0]:g}_{span[1]:g}"}
+        return {"rating": None if tuple(span) == whole else write_span(span)}
 
-    step = (high - low) / _RATING_STEPS
-    span = st.slider(
-        "Rating", *whole, step=step, format="%g", **address.bind("rating", value, spell)
-    )
+    binding = address.bind("rating", _span_within(whole), spell)
+    span = st.slider("Rating", low, high, step=(high - low) / _RATING_STEPS, format="%g", **binding)
     return None if span == whole else span
+
+
+def _span_within(scale: tuple[float, float]) -> tuple[float, float]:
+    try:
+        span = read_span(text) if (text := address.read("rating")) else scale
+    except InputError as error:
+        address.ignore("rating", str(error))
+        return scale
+    if span[0] < scale[0] or span[1] > scale[1]:
+        address.ignore("rating", f"these ratings run from {scale[0]:g} to {scale[1]:g}")
+        return scale
+    return span
+
+
+def _text() -> str:
+    binding = address.bind("search", address.read("search"), lambda text: {"search": text or None})
+    return st.text_input("Search", placeholder="Text in either sentence", **binding).strip()
+
+
+def _tags(whole: View) -> tuple[str, ...]:
+    names = [name for name in whole.slice_names if not name.startswith(tagging.SOURCE)]
+    help_ = "A pair must have all the tags chosen. The Phenomena page gives their rules."
+    offer = address.some_of("tag", names)
+    return tuple(st.multiselect("Tags", placeholder="Any", select_all=False, help=help_, **offer))

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -15,6 +14,7 @@ from components.state import address, catalogue
 from components.state.session import workspace
 from components.state.view import View, study_of, with_corrections
 from semlens.base import profile
+from semlens.base.wording import counted
 from semlens.datasets import DATASETS, open_dataset
 from semlens.errors import SemlensError, StorageError
 from semlens.metrics import METRICS
@@ -42,9 +42,12 @@ def choose_view() -> View | None:
             rescore_corrections(dataset, published, metrics)
         else:
             dataset = published
+            if address.choice("graphs", ["corrected"]):
+                address.ignore("graphs", "your notebook has no corrected graph for these pairs")
         study = study_of(dataset, metrics)
         whole = View(study, study.frame.index, notes, published, workspace().cache)
-        view = replace(whole, rows=filters.filter_rows(whole))
+        view = filters.filtered(whole)
+        filters.show_chips(view.selection)
     offer_settings(metrics, defaults)
     return view
 
@@ -90,7 +93,7 @@ def stop_if_empty(view: View) -> None:
 def describe(view: View) -> None:
     """Which pairs these are, and who made their ratings and graphs."""
     total, shown = len(view.study.frame), len(view.rows)
-    count = f"{total:,} pairs" if shown == total else f"{shown:,} of {total:,} pairs (filtered)"
+    count = f"{shown:,} of {counted(total, 'pair')}" if view.selection else counted(total, "pair")
     mine = "" if view.study.dataset is view.published else " Your corrected graphs are in use."
     aside(tag("b", f"{view.about.title}, {count}."), f" {provenance(view.about)}{mine}")
 
@@ -142,7 +145,7 @@ def load_or_explain(name: str) -> Dataset | None:
 
 def corrected_switch(place: str) -> dict[str, Any]:
     """Arguments for a toggle between the published and the corrected graphs."""
-    is_on = address.read("graphs") == "corrected"
+    is_on = bool(address.choice("graphs", ["corrected"]))
     return address.bind(
         f"graphs-{place}", is_on, lambda on: {"graphs": "corrected" if on else None}
     )

@@ -1,22 +1,76 @@
-"""The URL as the one place where choices live, so that every view can be linked to."""
+"""The URL as the one place where choices live, so that every view can be linked to.
+
+A value in the URL that a page can't use is never passed over in silence: the readers here say so
+at the top of the page, and any other code can through `ignore`.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 from urllib.parse import urlencode
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from components.html.markup import tag
+from semlens.analysis import selection
+from semlens.base.wording import listed
 
 Params = Mapping[str, str | Sequence[str] | None]
 
 # These, and metric settings such as `sbert.model`, hold across pages.
-FILTERS = ("source", "rating", "search", "tag")
+FILTERS = selection.PARAMS
 _SHARED = ("dataset", "metrics", "graphs", "parser", *FILTERS)
-# The default dataset changes once sts16 is on disk, so links always name theirs.
-_PINNED = "pinned dataset"
+NOT_OFFERED = "this server doesn't offer it"
+_MOST_NOTICES, _MOST_CHOICES, _MOST_CHARACTERS = 8, 8, 80
+_PAGE = "address of the page"
+
+
+@dataclass
+class _Page:
+    """The page being drawn: its dataset, the place for notices, and the reason for each."""
+
+    dataset: str
+    place: DeltaGenerator
+    ignored: dict[tuple[str, str], str] = field(default_factory=dict)
+    explained: set[str] = field(default_factory=set)
+
+
+def pin_dataset(name: str) -> None:
+    """Begin a page, with its notices here. Links name its dataset, since the default can change."""
+    st.session_state[_PAGE] = _Page(name, st.empty())
+    for unknown in (each for each in st.query_params if each not in _SHARED):
+        if near := get_close_matches(unknown.lower(), _SHARED, n=1, cutoff=0.8):
+            ignore(unknown, f"did you mean {near[0]}?")
+
+
+def ignore(name: str, why: str, value: str | None = None) -> None:
+    """Tell the reader, once, that a parameter of the URL, or one value of it, is not followed."""
+    page: _Page = st.session_state[_PAGE]
+    key = name, st.query_params.get(name, "") if value is None else value
+    if key in page.ignored or name in page.explained or len(page.ignored) == _MOST_NOTICES:
+        return
+    page.ignored[key] = why if why.endswith((".", "?")) else f"{why}."
+    lines = (
+        tag("div", "The link's ", tag("code", _short("=".join(each))), f" is ignored: {reason}")
+        for each, reason in page.ignored.items()
+    )
+    page.place.html(str(tag("div.notice.caution.ignored", lines, role="note")))
+
+
+def explain_in_place(*names: str) -> None:
+    """Leave it to this page to say what is wrong with these parameters, beside their widgets."""
+    st.session_state[_PAGE].explained.update(names)
 
 
 def read(name: str, default: str = "") -> str:
-    return st.query_params.get(name, default)
+    """A parameter that has one value."""
+    *earlier, last = read_all(name) or [default]
+    for value in earlier:
+        if value != last:
+            ignore(name, "only the last of its values counts", value)
+    return last
 
 
 def read_all(name: str) -> list[str]:
@@ -25,10 +79,6 @@ def read_all(name: str) -> list[str]:
 
 def setting_names() -> list[str]:
     return [name for name in st.query_params if "." in name]
-
-
-def pin_dataset(name: str) -> None:
-    st.session_state[_PINNED] = name
 
 
 def write(changes: Params) -> None:
@@ -55,16 +105,28 @@ def bind(name: str, value: Any, spell: Callable[[Any], Params]) -> dict[str, Any
     return {"key": key, "on_change": lambda: write(spell(st.session_state[key]))}
 
 
+def choice(name: str, options: Sequence[str], default: str = "") -> str:
+    """The option that a parameter names, or else the default."""
+    if (value := read(name)) in options:
+        return value
+    if value and value != default:
+        ignore(name, _not_among(value, options))
+    return default
+
+
 def one_of(name: str, options: Sequence[str], default: str | None = None) -> dict[str, Any]:
     """Arguments for a widget that picks one option. The first is the default."""
     fallback = default or options[0]
-    value = read(name) if read(name) in options else fallback
+    value = choice(name, options, fallback)
     binding = bind(name, value, lambda picked: {name: None if picked == fallback else picked})
     return {"options": options, **binding}
 
 
 def chosen(name: str, options: Sequence[str], default: Sequence[str] = ()) -> list[str]:
     """The options that a repeated parameter names, in their own order."""
+    for value in read_all(name):
+        if value and value not in options:
+            ignore(name, _not_among(value, options), value)
     named = read_all(name) or default
     return [option for option in options if option in named]
 
@@ -79,8 +141,16 @@ def some_of(name: str, options: Sequence[str], default: Sequence[str] = ()) -> d
 
 
 def whole_number(name: str, default: int, low: int, high: int) -> int:
+    """A number within bounds. One beyond them gives way to the nearest."""
     text = read(name)
-    return min(high, max(low, int(text[:9]))) if text.isdecimal() else default
+    if not text.isdecimal():
+        if text:
+            ignore(name, f"it must be a whole number from {low:,} to {high:,}")
+        return default
+    asked = int(text.lstrip("0")[:12] or 0)
+    if (number := min(high, max(low, asked))) != asked:
+        ignore(name, f"it must be from {low:,} to {high:,}, so {number:,} is used")
+    return number
 
 
 def number_from(name: str, default: int, low: int, high: int) -> dict[str, Any]:
@@ -90,8 +160,22 @@ def number_from(name: str, default: int, low: int, high: int) -> dict[str, Any]:
     return {"min_value": low, "max_value": high, **binding}
 
 
+def _not_among(value: str, options: Sequence[str]) -> str:
+    if not options:
+        return "there is nothing to choose here"
+    if len(options) <= _MOST_CHOICES:
+        return f"it is not among the choices here ({listed(list(options))})"
+    near = get_close_matches(value[:_MOST_CHARACTERS], options, n=1)
+    return "it is not among the choices here" + (f". Did you mean “{near[0]}”?" if near else "")
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _MOST_CHARACTERS else f"{text[:_MOST_CHARACTERS]}…"
+
+
 def _merged(kept: list[str], changes: Params) -> dict[str, list[str]]:
-    params: dict[str, Any] = {"dataset": st.session_state.get(_PINNED)}
+    page = st.session_state.get(_PAGE)
+    params: dict[str, Any] = {"dataset": page and page.dataset}
     params |= {name: read_all(name) for name in kept} | dict(changes)
     return {
         name: [value] if isinstance(value, str) else list(value)

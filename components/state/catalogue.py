@@ -43,7 +43,7 @@ def stored_report(about: About) -> Summary | None:
 
 def opening(name: str) -> address.Params:
     """A link's way into another dataset, without the choices that belong to this one."""
-    own = ("id", "list", "slice", "graphs", "language", "source", "tag", "rating")
+    own = ("id", "list", "slice", "graphs", "language", "source", "tag", "rating", "page")
     # A saved study has metrics and settings of its own.
     is_own = any(each in workspace().library for each in (name, dataset_name()))
     scoring = ["metrics", *address.setting_names()] if is_own else []

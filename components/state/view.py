@@ -1,7 +1,7 @@
 """The study that a page shows, and what is worked out from it once and shared by all visitors."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import TypeVar
 
@@ -11,10 +11,12 @@ import streamlit as st
 
 from components.state.session import workspace
 from semlens import notebook
-from semlens.analysis import tagging
 from semlens.analysis.disagreement import z_scores
 from semlens.analysis.parser_scores import evaluate_parser
+from semlens.analysis.selection import Selection
 from semlens.analysis.summary import Summary
+from semlens.analysis.tagging import Slices
+from semlens.base.wording import counted
 from semlens.metrics.base import Metric
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset
@@ -28,17 +30,38 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """`rows` are the ids that pass the filters, and `published` has none of the user's graphs."""
+    """`rows` are the ids that `selection` picks, and `published` has none of the user's graphs.
+
+    `saved` has the URL parameters of each of the user's saved searches.
+    """
 
     study: Study
     rows: pd.Index
     notes: Mapping[str, Note]
     published: Dataset
     cache: Cache
+    selection: Selection = field(default_factory=Selection)
+    saved: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
 
     @property
     def about(self) -> About:
         return self.published.about
+
+    @cached_property
+    def scope(self) -> str:
+        """What every export says of the filters and corrected graphs. Nothing, without either."""
+        filtered = self.selection.sentence(len(self.rows), len(self.study.frame))
+        count = len(self.corrected)
+        mine = f"The graphs of {counted(count, 'pair')} were corrected by hand." if count else ""
+        return f"{filtered} {mine}".strip()
+
+    @cached_property
+    def corrected(self) -> pd.Index:
+        """The rows whose graphs in this view are the user's own."""
+        if self.study.dataset is self.published:
+            return self.rows[:0]
+        both = zip(self.study.dataset.pairs, self.published.pairs, strict=True)
+        return self.rows[self.rows.isin([new.id for new, old in both if new is not old])]
 
     @cached_property
     def scored(self) -> list[str]:
@@ -68,21 +91,17 @@ class View:
         return self.study if len(self.rows) == len(self.study.frame) else self.study.only(self.rows)
 
     @cached_property
+    def slices(self) -> Slices:
+        return Slices(self.study.dataset, self.notes, self.saved, self.cache)
+
+    @cached_property
     def members(self) -> pd.DataFrame:
-        dataset = self.study.dataset
         with st.spinner("Tagging the pairs"):
-            tags = once(dataset, "phenomena", lambda: tagging.phenomena(dataset.pairs, self.cache))
-            return once(
-                dataset, self._tags_key, lambda: tagging.memberships(dataset, tags, self.notes)
-            )
+            return self.slices.members
 
     @property
     def slice_names(self) -> list[str]:
-        return once(
-            self.published,
-            ("names", self._tags_key),
-            lambda: tagging.slice_names(self.published, self.notes),
-        )
+        return self.slices.names
 
     @property
     def slice_errors(self) -> pd.DataFrame:
@@ -92,14 +111,10 @@ class View:
         frame = self.study.frame
         members = self.members.loc[self.rows].reindex(frame.index, fill_value=False)
         work = partial(slice_table, frame[self.scored], frame["gold"], members, frame["group"])
-        return self.once(("slices", self._tags_key), work)
+        return self.once(("slices", self.slices.key), work)
 
     def slices_of(self, id_: str) -> list[str]:
-        pair = self.study.pair(id_)
-        return [
-            *tagging.phenomena([pair], self.cache)[id_],
-            *tagging.given_slices(pair, self.notes.get(id_)),
-        ]
+        return self.slices.of(self.study.pair(id_))
 
     @property
     def report(self) -> Summary:
@@ -125,10 +140,6 @@ class View:
         passes = np.zeros(len(self.study.frame), bool)
         passes[self.study.frame.index.get_indexer(self.rows)] = True
         return np.packbits(passes).tobytes()
-
-    @property
-    def _tags_key(self) -> Hashable:
-        return tuple((note.pair, note.tags, note.parser_error) for note in self.notes.values())
 
 
 def study_of(dataset: Dataset, metrics: Mapping[str, Metric]) -> Study:

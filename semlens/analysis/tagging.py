@@ -1,18 +1,125 @@
 """Which pairs of a dataset belong to which slice."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from semlens.analysis.phenomena import PHENOMENA, tag_pair
+from semlens.analysis.selection import Selection
+from semlens.base.lookup import look_up
+from semlens.errors import InputError
 from semlens.metrics.scoring import score_pairs
 from semlens.metrics.smatch import Smatch
 from semlens.notebook import Note
 from semlens.pairs import Dataset, Pair
 from semlens.runtime.cache import NO_CACHE, Cache
+from semlens.runtime.memo import once
+from semlens.studies.study import Study
 
-SOURCE, LABEL, MINE = "source: ", "label: ", "my tag: "
+SOURCE, LABEL, MINE, SAVED = "source: ", "label: ", "my tag: ", "my search: "
 PARSER_ERROR = "flagged as parser error"
+
+
+@dataclass(frozen=True, eq=False)
+class Slices:
+    """A dataset's slices: the phenomena, the corpus's own, and the user's tags and searches.
+
+    `notes` are by pair id, and `saved` has the URL parameters of each saved search by its name.
+    Nothing is worked out until it is asked for, and then only once for the dataset.
+    """
+
+    dataset: Dataset
+    notes: Mapping[str, Note] = field(default_factory=dict)
+    saved: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    cache: Cache = NO_CACHE
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Equal for two that slice one dataset in the same way."""
+        tags = tuple((note.pair, note.tags, note.parser_error) for note in self.notes.values())
+        return tags, repr(self.saved)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Every phenomenon, then the slices that the corpus and the user give."""
+        given = [*self._given, *(SAVED + name for name in self.saved)]
+        return [*PHENOMENA, *sorted(dict.fromkeys(given), key=str.casefold)]
+
+    @property
+    def members(self) -> pd.DataFrame:
+        """A row per pair and a boolean column per slice."""
+
+        def work() -> pd.DataFrame:
+            return pd.DataFrame({name: self.column(name) for name in self.names}, self._ids)
+
+        return once(self.dataset, ("members", self.key), work)
+
+    def column(self, name: str, within: tuple[str, ...] = ()) -> np.ndarray:
+        """For each pair, whether it is in a slice. A search that can't be run has no pairs.
+
+        `within` names the saved searches that are being worked out, which can't rest on themselves.
+        """
+        inside = np.zeros(len(self.dataset.pairs), bool)
+        if name.startswith(SAVED) and name.removeprefix(SAVED) in self.saved:
+            return inside if name in within else self._searched(name, within)
+        inside[(self._phenomena if name in PHENOMENA else self._given).get(name, [])] = True
+        return inside
+
+    def select(self, selection: Selection) -> pd.Index:
+        """The ids of the selected pairs."""
+        return self._ids[selection.passes(self.dataset, self.column)]
+
+    def of(self, pair: Pair) -> list[str]:
+        """The slices that one pair is in, without tagging the others."""
+        alone = Slices(Dataset(self.dataset.about, (pair,)), self.notes, self.saved, self.cache)
+        return [name for name in alone.names if alone.column(name)[0]]
+
+    def _searched(self, name: str, within: tuple[str, ...]) -> np.ndarray:
+        if name not in self._found:
+            try:
+                selection = Selection.from_params(self.saved[name.removeprefix(SAVED)])
+                found = selection.passes(self.dataset, lambda n: self.column(n, (*within, name)))
+            except InputError:
+                found = np.zeros(len(self.dataset.pairs), bool)
+            self._found[name] = found
+        return self._found[name]
+
+    @cached_property
+    def _found(self) -> dict[str, np.ndarray]:
+        return {}
+
+    @cached_property
+    def _ids(self) -> pd.Index:
+        pairs = self.dataset.pairs
+        return once(self.dataset, "ids", lambda: pd.Index([pair.id for pair in pairs], name="id"))
+
+    @cached_property
+    def _phenomena(self) -> dict[str, list[int]]:
+        pairs = self.dataset.pairs
+        return once(
+            self.dataset, "phenomena", lambda: _positions(phenomena(pairs, self.cache).values())
+        )
+
+    @cached_property
+    def _given(self) -> dict[str, list[int]]:
+        held = (given_slices(pair, self.notes.get(pair.id)) for pair in self.dataset.pairs)
+        return once(self.dataset, ("given", self.key), lambda: _positions(held))
+
+
+def select(study: Study, selection: Selection, slices: Slices | None = None) -> Study:
+    """The study of the selected pairs. A source or tag that it lacks is an InputError."""
+    if not selection:
+        return study
+    slices = slices or Slices(study.dataset)
+    for source in selection.sources:
+        look_up("source", source, dict.fromkeys(filter(None, study.frame["source"])))
+    for name in selection.tags:
+        look_up("tag", name, dict.fromkeys(slices.names))
+    return study.only(slices.select(selection))
 
 
 def phenomena(pairs: Iterable[Pair], cache: Cache = NO_CACHE) -> dict[str, tuple[str, ...]]:
@@ -29,21 +136,15 @@ def given_slices(pair: Pair, note: Note | None) -> list[str]:
     names = [SOURCE + pair.source] if pair.source else []
     names += [*(LABEL + label for label in pair.labels), *pair.slices]
     if note:
-        names += [MINE + name for name in note.tags] + [PARSER_ERROR] * note.parser_error
+        names += [MINE + name for name in note.tags]
+        names += [PARSER_ERROR] if note.parser_error else []
     return names
 
 
-def slice_names(dataset: Dataset, notes: Mapping[str, Note]) -> list[str]:
-    """Every phenomenon, then the slices that the corpus and the user give."""
-    given = {name for pair in dataset.pairs for name in given_slices(pair, notes.get(pair.id))}
-    return [*PHENOMENA, *sorted(given, key=str.casefold)]
-
-
-def memberships(
-    dataset: Dataset, tags: Mapping[str, Iterable[str]], notes: Mapping[str, Note]
-) -> pd.DataFrame:
-    """A row per pair and a boolean column per slice."""
-    names = slice_names(dataset, notes)
-    held = [{*tags[pair.id], *given_slices(pair, notes.get(pair.id))} for pair in dataset.pairs]
-    rows = [[name in slices for name in names] for slices in held]
-    return pd.DataFrame(rows, pd.Index([pair.id for pair in dataset.pairs], name="id"), names)
+def _positions(held: Iterable[Iterable[str]]) -> dict[str, list[int]]:
+    """From the slices of each pair to the positions of each slice's pairs."""
+    found = defaultdict(list)
+    for position, names in enumerate(held):
+        for name in names:
+            found[name].append(position)
+    return dict(found)

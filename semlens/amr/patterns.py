@@ -1,0 +1,180 @@
+"""Finding a pattern in AMR graphs.
+
+A pattern may start at any node, and is matched against triples, so it makes no difference which
+way an edge was written or where a node was defined. Each role of the pattern needs an edge of its
+own, but two of its nodes may be one node of the graph.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from semlens.amr.graph import Graph, Triple, is_inverse, plain
+from semlens.amr.pattern_syntax import Branch, Glob, PatternError, Term, read_pattern
+
+__all__ = ["GraphSearch", "Match"]
+
+# Matching is NP-hard, so a search has a number of steps, which grows with the graphs it is given.
+_FIRST_STEPS, _STEPS_PER_TRIPLE = 300_000, 25
+# ":mod" is written for ":domain-of".
+_SYNONYMS = {":domain": ":mod-of", ":domain-of": ":mod"}
+
+
+class Match(NamedTuple):
+    """The variable of the node where a pattern starts, and the edges that it takes."""
+
+    root: str
+    edges: tuple[Triple, ...] = ()
+
+    @property
+    def nodes(self) -> set[str]:
+        related = (edge.target for edge in self.edges if edge.kind == "relation")
+        return {self.root, *(edge.source for edge in self.edges), *related}
+
+
+class GraphSearch:
+    """One pattern, looked for in any number of graphs.
+
+    >>> from semlens.amr.reading import read_graph
+    >>> graph = read_graph("(b / boy :ARG0-of (s / sing-01 :polarity -))")
+    >>> [match.root for match in GraphSearch("(sing-* :ARG0 (boy|girl))").matches(graph)]
+    ['s']
+    """
+
+    def __init__(self, pattern: str) -> None:
+        self.terms = read_pattern(pattern)
+        self._steps = _FIRST_STEPS
+
+    def matches(self, graph: Graph) -> Iterator[Match]:
+        """One match for each node at which there is any."""
+        self._steps += _STEPS_PER_TRIPLE * len(graph.triples)
+        walk = _Walk(graph, self)
+        for root in graph.concepts:
+            ways = (
+                way
+                for term in self.terms
+                if walk.could_be(term, root)
+                for way in walk.ways(term, root, _Taken({}, ()))
+            )
+            if (taken := next(ways, None)) is not None:
+                yield Match(root, taken.edges)
+
+    def could_be_in(self, penman: str) -> bool:
+        """False only if there is no match in a graph's text. It is far quicker than reading it."""
+        text = penman.lower()
+        return "\\" in text or any(_is_spelled(term, text) for term in self.terms)
+
+    def spend(self, steps: int) -> None:
+        """Count work done, and give up when there has been too much."""
+        self._steps -= steps
+        if self._steps < 0:
+            raise PatternError(
+                "it can be matched in too many ways to try them all; put a concept or a role in "
+                "place of some of its wildcards",
+                "the graph pattern",
+            )
+
+
+class _Arc(NamedTuple):
+    """An edge as seen from one of its ends, with each name that its role has from there."""
+
+    roles: tuple[str, ...]
+    end: str
+    edge: Triple
+
+
+class _Taken(NamedTuple):
+    """The nodes that the pattern's variables stand for so far, and the edges used up."""
+
+    variables: Mapping[str, str]
+    edges: tuple[Triple, ...]
+
+
+class _Walk:
+    """A backtracking search of one graph, which enters only where a match could be."""
+
+    def __init__(self, graph: Graph, search: GraphSearch) -> None:
+        self.concepts, self.spend = graph.concepts, search.spend
+        self.arcs: defaultdict[str, list[_Arc]] = defaultdict(list)
+        self._open: dict[tuple[int, str], list[tuple[_Arc, Term]]] = {}
+        for edge in graph.triples:
+            if edge.kind == "attribute":
+                self.arcs[edge.source].append(_Arc((edge.role,), edge.target, edge))
+            elif edge.kind == "relation":
+                self.arcs[edge.source].append(_Arc(_names(edge.role), edge.target, edge))
+                self.arcs[edge.target].append(_Arc(_names(f"{edge.role}-of"), edge.source, edge))
+
+    def could_be(self, term: Term, node: str) -> bool:
+        """Whether a node is like a term, if variables are ignored and edges may be used twice."""
+        self.spend(len(term.labels))
+        return (
+            _is_any(term.labels, plain(self.concepts[node]))
+            and len(term.branches) <= len(self.arcs[node])
+            and all(self.options(branch, node) for branch in term.branches)
+        )
+
+    def options(self, branch: Branch, node: str) -> list[tuple[_Arc, Term]]:
+        """The arcs from a node that a branch could take, each with the target that it could be."""
+        key = id(branch), node
+        if key not in self._open:
+            self.spend(len(self.arcs[node]) * len(branch.roles))
+            self._open[key] = [
+                (arc, term)
+                for arc in self.arcs[node]
+                if any(_is_role(glob, role) for glob in branch.roles for role in arc.roles)
+                for term in branch.targets
+                if self._could_end(term, arc)
+            ]
+        return self._open[key]
+
+    def ways(self, term: Term, node: str, taken: _Taken) -> Iterator[_Taken]:
+        """Each way to match a term at a node that could be it."""
+        if term.variable:
+            if taken.variables.get(term.variable, node) != node:
+                return
+            taken = _Taken({**taken.variables, term.variable: node}, taken.edges)
+        yield from self._ways_on(term.branches, node, taken)
+
+    def _ways_on(self, branches: tuple[Branch, ...], node: str, taken: _Taken) -> Iterator[_Taken]:
+        if not branches:
+            yield taken
+            return
+        for arc, term in self.options(branches[0], node):
+            self.spend(1)
+            if arc.edge not in taken.edges:
+                for way in self.ways(term, arc.end, _Taken(taken[0], (*taken.edges, arc.edge))):
+                    yield from self._ways_on(branches[1:], node, way)
+
+    def _could_end(self, term: Term, arc: _Arc) -> bool:
+        if arc.edge.kind == "relation":
+            return self.could_be(term, arc.end)
+        self.spend(len(term.labels))
+        return not term.is_node and _is_any(term.labels, arc.end)
+
+
+def _names(role: str) -> tuple[str, ...]:
+    return (role, _SYNONYMS[role]) if role in _SYNONYMS else (role,)
+
+
+def _is_any(labels: tuple[Glob, ...], label: str) -> bool:
+    return any(glob.matches(label) for glob in labels)
+
+
+def _is_role(glob: Glob, role: str) -> bool:
+    """A wildcard never stands for an inverse's "-of", or `:ARG*` would run both ways."""
+    return glob.matches(role) and is_inverse(str(glob)) == is_inverse(role)
+
+
+def _is_spelled(term: Term, text: str) -> bool:
+    """Whether a text has the letters of a term's labels and roles."""
+    return any(all(piece in text for piece in glob.pieces) for glob in term.labels) and all(
+        any(_is_role_spelled(role, text) for role in branch.roles)
+        and any(_is_spelled(target, text) for target in branch.targets)
+        for branch in term.branches
+    )
+
+
+def _is_role_spelled(role: Glob, text: str) -> bool:
+    if any(role.matches(name) for names in _SYNONYMS.items() for name in names):
+        return True
+    return all(piece in text for piece in str(role).removesuffix("-of").split("*"))

@@ -1,0 +1,93 @@
+"""Searching the two sides of pairs for words and graph patterns."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from semlens.amr.graph import Graph
+from semlens.amr.patterns import GraphSearch
+from semlens.amr.reading import read_graph
+from semlens.analysis.word_patterns import WordSearch
+from semlens.errors import PenmanError
+from semlens.pairs import Dataset
+from semlens.runtime.memo import once
+
+# What each choice of side says of where a hit must be. {0} is "sentence" or "graph".
+SIDES = {
+    "either": "either {0}",
+    "both": "both {0}s",
+    "one": "exactly one {0}",
+    "a": "{0} A",
+    "b": "{0} B",
+}
+
+
+class Hits(NamedTuple):
+    """A row per pair and a column per side: whether it was `found`, and could be `searched`."""
+
+    found: np.ndarray
+    searched: np.ndarray
+
+    def on(self, side: str) -> np.ndarray:
+        """Which pairs have their hits on this side. "one" needs the other side to be known."""
+        a, b = self.found.T
+        one = (a ^ b) & self.searched.all(axis=1)
+        return {"either": a | b, "both": a & b, "one": one, "a": a, "b": b}[side]
+
+
+def word_hits(dataset: Dataset, expression: str) -> Hits:
+    """Which sentences have whole words that match a regular expression."""
+
+    def work() -> Hits:
+        sides = [(pair.sentence_a, pair.sentence_b) for pair in dataset.pairs]
+        return _hits(sides, WordSearch(expression).is_in)
+
+    return once(_searches(dataset), ("words", expression), work)
+
+
+def graph_hits(dataset: Dataset, pattern: str) -> Hits:
+    """Which graphs match a pattern."""
+
+    def work() -> Hits:
+        search = GraphSearch(pattern)
+        sides = [(pair.amr_a, pair.amr_b) for pair in dataset.pairs]
+
+        def is_in(penman: str) -> bool | None:
+            if not search.could_be_in(penman):
+                return False
+            return any(search.matches(graph)) if (graph := readable(penman)) else None
+
+        hits = _hits(sides, is_in)
+        # The quick test does not notice a broken graph, which matters beside a hit.
+        for row, side in np.argwhere(hits.found[:, ::-1] & ~hits.found):
+            hits.searched[row, side] = readable(sides[row][side]) is not None
+        return hits
+
+    return once(_searches(dataset), ("graph", pattern), work)
+
+
+def readable(penman: str | None) -> Graph | None:
+    """A graph, unless it is missing or broken."""
+    try:
+        return read_graph(penman) if penman else None
+    except PenmanError:
+        return None
+
+
+class _Searches:
+    """What a dataset's searches are kept by, so that many of them evict nothing else of it."""
+
+
+def _searches(dataset: Dataset) -> _Searches:
+    return once(dataset, "searches", _Searches)
+
+
+def _hits(
+    sides: Sequence[tuple[str | None, str | None]], is_in: Callable[[str], bool | None]
+) -> Hits:
+    texts = [text for both in sides for text in both]
+    known = {text: is_in(text) if text else None for text in dict.fromkeys(texts)}
+    found = np.array([bool(known[text]) for text in texts], bool)
+    searched = np.array([known[text] is not None for text in texts], bool)
+    return Hits(found.reshape(-1, 2), searched.reshape(-1, 2))
