@@ -178,7 +178,7 @@ class _Reader:
         return (Term(self.labels(), is_node=False),)
 
     def labels(self) -> tuple[Glob, ...]:
-        found = []
+        found: list[Glob] = []
         while not found or self.take("|"):
             if not self.is_symbol():
                 raise self.fault("a concept is needed here, such as want-01, or * for any")
