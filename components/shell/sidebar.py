@@ -36,7 +36,7 @@ def choose_view() -> View | None:
     defaults, usual = catalogue.offered_metrics(about)
     metrics = choose_metrics(defaults, usual)
     if published:
-        notes = _notes(published)
+        notes, saved = _notebook(published)
         dataset = with_corrections(published, notes)
         if dataset is not published and _switch_to_corrected():
             rescore_corrections(dataset, published, metrics)
@@ -45,7 +45,7 @@ def choose_view() -> View | None:
             if address.choice("graphs", ["corrected"]):
                 address.ignore("graphs", "your notebook has no corrected graph for these pairs")
         study = study_of(dataset, metrics)
-        whole = View(study, study.frame.index, notes, published, workspace().cache)
+        whole = View(study, study.frame.index, notes, published, workspace().cache, saved=saved)
         view = filters.filtered(whole)
         filters.show_chips(view.selection)
     offer_settings(metrics, defaults)
@@ -174,9 +174,11 @@ def _switch_to_corrected() -> bool:
     return st.sidebar.toggle("Use my corrected graphs", help=help_, **corrected_switch("sidebar"))
 
 
-def _notes(dataset: Dataset) -> dict[str, Note]:
+def _notebook(dataset: Dataset) -> tuple[dict[str, Note], Mapping[str, Mapping[str, list[str]]]]:
+    """The user's notes on a dataset by pair, and their saved searches."""
+    notebook = workspace().notebook
     try:
-        return {note.pair: note for note in workspace().notebook.notes(dataset.about.name)}
+        return {note.pair: note for note in notebook.notes(dataset.about.name)}, notebook.slices()
     except StorageError as error:
         notice("error", sentence(error))
-        return {}
+        return {}, {}

@@ -7,20 +7,21 @@ from typing import TypeVar
 
 import numpy as np
 import pandas as pd
-import streamlit as st
 
 from components.state.session import workspace
 from semlens import notebook
 from semlens.analysis.disagreement import z_scores
 from semlens.analysis.parser_scores import evaluate_parser
+from semlens.analysis.schema import Json, SliceSummary, Summary
 from semlens.analysis.selection import Selection
-from semlens.analysis.summary import Summary
+from semlens.analysis.summary import summarise_slices
 from semlens.analysis.tagging import Slices
+from semlens.base.progress import Progress, silent
 from semlens.base.wording import counted
 from semlens.metrics.base import Metric
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset
-from semlens.reports.report import build_report, shipped_report
+from semlens.reports.report import build_summary, shipped_report
 from semlens.runtime.cache import Cache
 from semlens.runtime.memo import once
 from semlens.studies.study import Study
@@ -51,9 +52,8 @@ class View:
     def scope(self) -> str:
         """What every export says of the filters and corrected graphs. Nothing, without either."""
         filtered = self.selection.sentence(len(self.rows), len(self.study.frame))
-        count = len(self.corrected)
-        mine = f"The graphs of {counted(count, 'pair')} were corrected by hand." if count else ""
-        return f"{filtered} {mine}".strip()
+        mine = f"The user's corrected graphs are in use for {counted(len(self.corrected), 'pair')}."
+        return filtered if self.corrected.empty else f"{filtered} {mine}".strip()
 
     @cached_property
     def corrected(self) -> pd.Index:
@@ -94,10 +94,9 @@ class View:
     def slices(self) -> Slices:
         return Slices(self.study.dataset, self.notes, self.saved, self.cache)
 
-    @cached_property
+    @property
     def members(self) -> pd.DataFrame:
-        with st.spinner("Tagging the pairs"):
-            return self.slices.members
+        return self.slices.members
 
     @property
     def slice_names(self) -> list[str]:
@@ -116,12 +115,30 @@ class View:
     def slices_of(self, id_: str) -> list[str]:
         return self.slices.of(self.study.pair(id_))
 
-    @property
-    def report(self) -> Summary:
-        return self.once("report", lambda: self._shipped() or build_report(self.study, self.rows))
+    def summary(self, progress: Progress = silent) -> Summary:
+        """All of the report that needs no tags."""
+
+        def work() -> Summary:
+            return self._shipped() or build_summary(
+                self.study, self.rows, self.cache, corrected=len(self.corrected), progress=progress
+            )
+
+        return {**self.once("summary", work), "selection": self.selection.said}
+
+    def phenomena(self, progress: Progress = silent) -> dict[str, SliceSummary]:
+        """Each metric's error on each slice of these rows."""
+        return self.once(
+            ("phenomena", self.slices.key),
+            lambda: summarise_slices(self.study, self.members.loc[self.rows], progress),
+        )
 
     @property
-    def parser_scores(self) -> Summary:
+    def report(self) -> Summary:
+        """The whole report, for exports."""
+        return {**self.summary(), "phenomena": self.phenomena()}
+
+    @property
+    def parser_scores(self) -> Json:
         return self.once("parser", lambda: evaluate_parser(self.shown_study))
 
     def _shipped(self) -> Summary | None:
