@@ -1,13 +1,15 @@
 """Tags that say how the two sides of a pair differ.
 
 They come from the sentences and graphs alone, since they are used to measure error against the
-ratings. A tag that needs something which the pair lacks is not given. The word lists are English.
+ratings. A tag that needs something which the pair lacks is not given, and nor, in another
+language, is one that rests on English words.
 """
 
 from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,12 +18,20 @@ from typing import TYPE_CHECKING
 from semlens.amr.alignment import Alignment
 from semlens.amr.graph import Graph, Triple
 from semlens.analysis.aspects import content_triples, name_triples, negation_triples
+from semlens.base.languages import ENGLISH, language_name
 from semlens.pairs import Pair
 
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["ACCURACY_FILE", "PHENOMENA", "tag_pair", "tagger_accuracy"]
+__all__ = [
+    "ACCURACY_FILE",
+    "PHENOMENA",
+    "language_note",
+    "phenomena_for",
+    "tag_pair",
+    "tagger_accuracy",
+]
 
 ACCURACY_FILE = Path(__file__).with_name("tagger_accuracy.json")
 
@@ -49,13 +59,21 @@ PHENOMENA: dict[str, str] = {
     "unequal lengths": "One sentence has at least 1.5 times as many words as the other.",
 }
 
+# A paraphrase is tagged only where no negation differs.
+_ENGLISH_ONLY = ("negation differs", "paraphrase with little overlap")
+# Words are counted between spaces, which these languages don't write.
+_UNSPACED = ("zh", "ja", "th", "my", "km", "lo", "bo", "yue")
+_BY_WORD_COUNTS = tuple(PHENOMENA)[tuple(PHENOMENA).index("same words in another order") :]
+
 # "No, thanks", "No. 5" and "not only" negate nothing.
 _NEGATION = re.compile(
     r"\b(?:not(?! only\b)|no(?!,|\. ?\d)|never|nobody|none|nothing|nowhere|neither|without|cannot"
     r"|(?:do|does|did|is|are|was|were|has|have|could|would|should)nt)\b|n['’]t\b",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+")
+# Python counts neither the vowel signs of Indic scripts nor other marks as letters.
+_MARKS = "".join(c for c in map(chr, range(0x300, 0x1100)) if unicodedata.category(c)[0] == "M")
+_WORD = re.compile(rf"\d+(?:[.,:]\d+)+|[^\W_]+(?:[{_MARKS}]+[^\W_]*)*")
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,:/]\d+)*")
 _THOUSANDS_OR_PADDING = re.compile(r",(?=\d{3})|\.0+$|^\+")
 _NOT_A_LETTER = re.compile(r"\W")
@@ -65,7 +83,26 @@ _SHARED = 0.6
 _SAME_EDGES = 0.7
 
 
-def tag_pair(pair: Pair, alignment: Alignment | None) -> tuple[str, ...]:
+def phenomena_for(language: str) -> list[str]:
+    """The tags that can be given in a language."""
+    if language == ENGLISH:
+        return list(PHENOMENA)
+    off = _ENGLISH_ONLY + (_BY_WORD_COUNTS if language in _UNSPACED else ())
+    return [tag for tag in PHENOMENA if tag not in off]
+
+
+def language_note(language: str) -> str:
+    """Which tags are turned off in a language, and why. It is empty for English."""
+    if language == ENGLISH:
+        return ""
+    tags = " and ".join(f"“{tag}”" for tag in _ENGLISH_ONLY)
+    note = f"The tags {tags} rest on English words, so they are off for {language_name(language)}."
+    if language in _UNSPACED:
+        note += " So are those that count words, since it is written without spaces."
+    return note
+
+
+def tag_pair(pair: Pair, alignment: Alignment | None, language: str = ENGLISH) -> tuple[str, ...]:
     """The tags of a pair, in the order of `PHENOMENA`. `alignment` is its Smatch alignment."""
     sentences = pair.sentence_a or "", pair.sentence_b or ""
     words = _words(sentences[0]), _words(sentences[1])
@@ -80,7 +117,7 @@ def tag_pair(pair: Pair, alignment: Alignment | None) -> tuple[str, ...]:
             tags.add("paraphrase with little overlap")
     if has_text:
         tags.update(_surface_tags(*words))
-    return tuple(tag for tag in PHENOMENA if tag in tags)
+    return tuple(tag for tag in phenomena_for(language) if tag in tags)
 
 
 def tagger_accuracy() -> pd.DataFrame:

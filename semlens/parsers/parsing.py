@@ -7,7 +7,7 @@ from typing import Any
 
 from semlens.amr.writing import write_graph
 from semlens.base import limits
-from semlens.base.languages import ENGLISH, LANGUAGES
+from semlens.base.languages import ENGLISH, LANGUAGE_NAMES
 from semlens.base.progress import Progress, silent
 from semlens.errors import InputError, ModelError, ParseFailure
 from semlens.pairs import Pair
@@ -57,7 +57,7 @@ def with_graphs(
 ) -> list[Pair]:
     """The pairs, with a parse, or the reason for none, wherever a sentence has no graph."""
     if language != ENGLISH:
-        problem = f"there is no {LANGUAGES[language]} parser"
+        problem = f"there is no {LANGUAGE_NAMES.get(language, repr(language))} parser"
         return [dataclasses.replace(p, graph_problem=problem) if _unparsed(p) else p for p in pairs]
     bare = [text for pair in pairs for _, text in _unparsed(pair) if text]
     try:

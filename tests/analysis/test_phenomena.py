@@ -7,7 +7,14 @@ import pytest
 
 from benchmarks.taggers import accuracy, is_held_out
 from semlens.amr.alignment.aligner import align
-from semlens.analysis.phenomena import ACCURACY_FILE, PHENOMENA, tag_pair, tagger_accuracy
+from semlens.analysis.phenomena import (
+    ACCURACY_FILE,
+    PHENOMENA,
+    language_note,
+    phenomena_for,
+    tag_pair,
+    tagger_accuracy,
+)
 from semlens.datasets import load_dataset
 from semlens.pairs import Pair
 
@@ -175,3 +182,30 @@ def test_tagging_imports_no_heavy_library():
     script = "import sys, semlens.analysis.phenomena; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     assert not {"pandas", "scipy", "torch"} & set(loaded)
+
+
+def test_tags_that_rest_on_english_words_are_off_in_another_language():
+    pair = Pair("1", "No ladra el perro en 2020.", "Nunca ladra el perro en 2021.")
+    assert "negation differs" in tag_pair(pair, None)
+    assert tag_pair(pair, None, "esp") == (
+        "number differs",
+        "high token overlap",
+        "short sentences",
+    )
+
+
+@pytest.mark.parametrize("language", ["eng", "esp", "de", "yua"])
+def test_the_note_on_a_language_names_just_the_tags_that_are_off(language):
+    named = {tag for tag in PHENOMENA if f"“{tag}”" in language_note(language)}
+    assert named == PHENOMENA.keys() - phenomena_for(language)
+
+
+def test_words_are_not_counted_in_a_language_without_spaces():
+    pair = Pair("1", "猫在睡觉。", "狗在睡觉。")
+    assert tag_pair(pair, None, "zh") == ()
+    assert "without spaces" in language_note("zh")
+
+
+def test_a_vowel_sign_does_not_end_a_word():
+    pair = Pair("1", "बिल्ली कुर्सी पर सोती है", "बिल्ली सोती है कुर्सी पर")
+    assert {"short sentences", "same words in another order"} < set(tag_pair(pair, None, "hi"))
