@@ -1,29 +1,30 @@
 """Work that the page waits for, and its progress bar."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import add_script_run_ctx, get_script_run_ctx
 
 from components.html.markup import as_text, notice, sentence, tag
 from components.state.session import workspace
 from semlens.base import profile
-from semlens.base.progress import Progress
-from semlens.errors import SemlensError
+from semlens.base.progress import Progress, Transfer
+from semlens.errors import Busy, SemlensError
 from semlens.metrics.base import Metric
 from semlens.metrics.encoders import models
 from semlens.metrics.scoring import score_pairs
 from semlens.pairs import Pair
 
+T = TypeVar("T")
+
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar that appears at the first report, and goes when the work ends."""
-    slot, context = st.empty(), get_script_run_ctx()
+    slot = st.empty()
 
     def report(task: str, done: int, total: int) -> None:
-        add_script_run_ctx(ctx=context)  # a download reports from threads of its own
         slot.progress(
             min(1, done / total) if total else 0, as_text(progress_text(task, done, total))
         )
@@ -34,8 +35,19 @@ def progress_bar() -> Iterator[Progress]:
         slot.empty()
 
 
+def in_turn(work: Callable[[Progress], T], doing: str) -> T:
+    """The result of work that may have to queue. A full queue ends the page, which says so."""
+    try:
+        with st.spinner(doing), progress_bar() as progress:
+            return work(progress)
+    except Busy as error:
+        notice("caution", sentence(error))
+        st.stop()
+
+
 def progress_text(task: str, done: int, total: int) -> str:
-    if task.startswith("Downloading") and total:
+    """A task with how far it has come."""
+    if isinstance(task, Transfer) and total:
         return f"{task}: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
     return f"{task}: {done:,} of {total:,}" if total > 1 else f"{task}…"
 

@@ -1,42 +1,36 @@
 """One checked download, with progress and a plain error."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import pooch
 import requests
+from requests.adapters import HTTPAdapter
+from urllib3.util import Retry
 
-from semlens.base.progress import Progress, silent
+from semlens.base.progress import Progress, Transfer, silent
 from semlens.errors import DownloadError
 
 _TIMEOUT_SECONDS = 20
+_CHUNK_BYTES = 1 << 18
+# Only a busy server is asked again: a user with no network should hear of it at once.
+_RETRY = Retry(
+    status=5,
+    status_forcelist=(429, 500, 502, 503, 504),
+    backoff_factor=1,
+    retry_after_max=60,
+    raise_on_status=False,
+    connect=0,
+    read=False,
+    other=0,
+)
 pooch.get_logger().setLevel("WARNING")
-
-
-class _Bar:
-    """The progress bar interface that pooch expects."""
-
-    def __init__(self, task: str, progress: Progress) -> None:
-        self.task, self.progress, self.total, self.done = task, progress, 0, 0
-
-    def update(self, amount: int) -> None:
-        self.done += amount
-        # pooch counts whole chunks, and so overshoots. A total of 0 means that it is unknown.
-        self.progress(self.task, min(self.done, self.total), self.total)
-
-    def reset(self) -> None:
-        self.done = 0
-
-    def close(self) -> None:
-        """Nothing to release."""
 
 
 def download(url: str, target: Path, sha256: str | None, progress: Progress = silent) -> Path:
     """Fetch `url` to `target`. A failed or corrupt download leaves nothing behind."""
-    downloader = pooch.HTTPDownloader(
-        progressbar=_Bar(f"Downloading {target.name}", progress),
-        chunk_size=1 << 18,
-        timeout=_TIMEOUT_SECONDS,
-    )
+    downloader = partial(_stream, partial(progress, Transfer(f"Downloading {target.name}")))
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         pooch.retrieve(url, sha256, fname=target.name, path=target.parent, downloader=downloader)
@@ -47,6 +41,19 @@ def download(url: str, target: Path, sha256: str | None, progress: Progress = si
     except ValueError as error:
         raise DownloadError(f"{url} does not match its checksum, so it was not kept") from error
     return target
+
+
+def _stream(report: Callable[[int, int], None], url: str, path: str, _: object) -> None:
+    """A downloader for pooch, whose own takes no session and so can't retry."""
+    with requests.Session() as session, open(path, "wb") as file:
+        for scheme in "http://", "https://":
+            session.mount(scheme, HTTPAdapter(max_retries=_RETRY))
+        with session.get(url, stream=True, timeout=_TIMEOUT_SECONDS) as response:
+            response.raise_for_status()
+            total = int(response.headers.get("Content-Length", 0))
+            for chunk in response.iter_content(_CHUNK_BYTES):
+                file.write(chunk)
+                report(min(response.raw.tell(), total), total)  # as sent, so maybe compressed
 
 
 def _cause(error: requests.RequestException) -> str:

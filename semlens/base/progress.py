@@ -6,5 +6,9 @@ from collections.abc import Callable
 Progress = Callable[[str, int, int], None]
 
 
+class Transfer(str):
+    """A task whose amounts are bytes, where those of any other are items."""
+
+
 def silent(task: str, done: int, total: int) -> None:
     """Report to nobody."""

@@ -1,10 +1,12 @@
 import hashlib
 import socket
+import time
 
 import pytest
 
 from semlens.base import downloads
 from semlens.base.downloads import download
+from semlens.base.progress import Transfer
 from semlens.errors import DownloadError
 from tests.datasets.server import serving
 
@@ -51,6 +53,7 @@ def test_progress_rises_in_steps_to_the_size_of_the_file(server, target):
     download(f"{server.url}/file", target, SHA256, lambda *report: reports.append(report))
     tasks, done, totals = zip(*reports, strict=True)
     assert (set(tasks), set(totals)) == ({"Downloading file.bin"}, {len(CONTENT)})
+    assert all(isinstance(task, Transfer) for task in tasks)
     assert list(done) == sorted(done)
     assert 0 < done[0] < done[-1] == len(CONTENT)
 
@@ -67,6 +70,20 @@ def test_a_file_is_fetched_once(server, target):
     assert server.requests == ["file"]
 
 
+def test_a_busy_server_is_asked_again(server, target, monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    server.refusals["file"] = [429, 503]
+    assert download(f"{server.url}/file", target, SHA256).read_bytes() == CONTENT
+    assert server.requests == ["file"] * 3
+
+
+def test_a_server_that_stays_busy_is_given_up_on(server, target, monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda seconds: None)
+    server.refusals["file"] = [429] * 99
+    assert_fails_cleanly(f"{server.url}/file", target, "answered 429 Too Many Requests")
+    assert len(server.requests) == 6
+
+
 def test_a_wrong_checksum_leaves_nothing(server, target):
     server.files["file"] = b"<html>Please sign in to the hotel network</html>"
     assert_fails_cleanly(f"{server.url}/file", target, "does not match its checksum")
@@ -74,6 +91,7 @@ def test_a_wrong_checksum_leaves_nothing(server, target):
 
 def test_a_missing_file_leaves_nothing(server, target):
     assert_fails_cleanly(f"{server.url}/other", target, "the server answered 404 Not Found")
+    assert server.requests == ["other"]
 
 
 def test_a_download_that_breaks_off_leaves_nothing(server, target):

@@ -11,6 +11,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         name = unquote(self.path[1:])
         self.server.requests.append(name)
+        if self.server.refusals.get(name):
+            self.send_response(self.server.refusals[name].pop(0))
+            self.send_header("Retry-After", "0")
+            self.end_headers()
+            return
         if name not in self.server.files:
             self.send_error(404)
             return
@@ -27,12 +32,15 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def serving():
-    """Serve `.files` at `.url`, and log `.requests`. `.lengths` overrides an announced length."""
+    """Serve `.files` at `.url`, and log `.requests`.
+
+    `.lengths` overrides an announced length, and `.refusals` lists the statuses that come first.
+    """
     with (
         HTTPServer(("127.0.0.1", 0), _Handler) as server,
         mock.patch.dict("os.environ", no_proxy="127.0.0.1"),
     ):
-        server.files, server.lengths, server.requests = {}, {}, []
+        server.files, server.lengths, server.refusals, server.requests = {}, {}, {}, []
         server.url = f"http://127.0.0.1:{server.server_port}"
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
