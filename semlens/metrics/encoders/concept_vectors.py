@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
+from cachetools import LRUCache
 
 from semlens.base import profile
 from semlens.errors import InputError
@@ -27,21 +28,22 @@ def concept_vectors(source: str, lemmas: Collection[str]) -> dict[str, np.ndarra
     """A unit vector for each lemma, or zeros for one that the file lacks."""
     with models.IN_USE:
         known = _known(models.identity(source))
-        if len(known) > MOST_KEPT:
-            known.clear()
-        if new := sorted(set(lemmas) - known.keys()):
+        found = {lemma: known[lemma] for lemma in lemmas if lemma in known}
+        if new := sorted(set(lemmas) - found.keys()):
             if is_file(source):
                 vectors = _from_file(Path(source).expanduser(), new)
             else:
                 vectors = _from_model(source, [lemma.replace("-", " ") for lemma in new])
             lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-            known.update(zip(new, vectors / np.maximum(lengths, 1e-12), strict=True))
-        return {lemma: known[lemma] for lemma in lemmas}
+            fresh = dict(zip(new, vectors / np.maximum(lengths, 1e-12), strict=True))
+            known.update(fresh)
+            found |= fresh
+        return {lemma: found[lemma] for lemma in lemmas}
 
 
 @lru_cache(maxsize=2)
-def _known(identity: str) -> dict[str, np.ndarray]:
-    return {}
+def _known(identity: str) -> LRUCache[str, np.ndarray]:
+    return LRUCache(MOST_KEPT)
 
 
 def _from_model(model: str, words: Sequence[str]) -> np.ndarray:
