@@ -1,19 +1,19 @@
 """Pretrained models: finding, fetching and loading them. Only loading imports torch."""
 
 import hashlib
-import io
 import os.path
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from semlens.base import profile
+from semlens.base import hub, profile
 from semlens.base.progress import Progress, silent
 from semlens.errors import ModelError
+from semlens.metrics.encoders.kinds import check_kind
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
@@ -22,6 +22,9 @@ ROBERTA_LARGE = "FacebookAI/roberta-large"
 MULTILINGUAL_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MULTILINGUAL_BERT = "google-bert/bert-base-multilingual-cased"
 MXBAI = "mixedbread-ai/mxbai-embed-large-v1"
+STSB_ROBERTA = "cross-encoder/stsb-roberta-base"
+NLI_DEBERTA = "cross-encoder/nli-deberta-v3-small"
+MULTILINGUAL_NLI = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 MEGABYTES = {
     MINILM: 90,
     MPNET: 440,
@@ -30,7 +33,16 @@ MEGABYTES = {
     MULTILINGUAL_MINILM: 470,
     MULTILINGUAL_BERT: 710,
     MXBAI: 670,
+    STSB_ROBERTA: 500,
+    NLI_DEBERTA: 570,
+    MULTILINGUAL_NLI: 570,
 }
+# They are bare networks, so the hub need not be asked whether pooling or the like follows.
+_WITHOUT_STEPS = {
+    ROBERTA_BASE, ROBERTA_LARGE, MULTILINGUAL_BERT, STSB_ROBERTA, NLI_DEBERTA, MULTILINGUAL_NLI
+}  # fmt: skip
+# Some checkpoints are saved in half precision, which a CPU runs slowly and roughly.
+_FULL_PRECISION = {"dtype": "float32"}
 
 # Visitors share each model, and a tokeniser can't serve two threads at once.
 IN_USE = threading.RLock()
@@ -74,69 +86,61 @@ def identity(model: str) -> str:
 
 
 def on_disk(model: str) -> bool:
-    """Whether a model loads without a download."""
+    """Whether a model loads without a download, for any metric."""
     if _is_local(model):
         return True
-    from huggingface_hub import try_to_load_from_cache
-
-    def cached(*names: str) -> bool:
-        return any(isinstance(try_to_load_from_cache(model, name), str) for name in names)
-
-    try:
-        return cached("model.safetensors", "pytorch_model.bin") and cached("tokenizer.json")
-    except ValueError:  # no name that the hub would accept
-        return False
+    return hub.has_network(model) and (model in _WITHOUT_STEPS or hub.has_steps(model))
 
 
 def fetch_weights(model: str, progress: Progress = silent) -> None:
-    """Download the large file of a model that we offer, so that the wait shows progress."""
-    if model not in MEGABYTES or _is_barred() or on_disk(model):
-        return
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
+    """Download a model ahead of loading it, so that the wait shows progress."""
+    if not (_is_barred() or _is_local(model) or hub.has_network(model)):
+        with _explained(model):
+            hub.fetch(model, progress)
 
-    task, total = f"Downloading {short_name(model)}", MEGABYTES[model] * 10**6
 
-    class Bar(tqdm):
-        def __init__(self, **options: Any) -> None:
-            super().__init__(file=io.StringIO(), initial=options.get("initial", 0))
-
-        def display(self, *_: Any, **__: Any) -> None:
-            progress(task, min(int(self.n), total), total)
-
-    progress(task, 0, total)
-    with _explained(model):
-        hf_hub_download(model, "model.safetensors", tqdm_class=Bar)
+def commit(model: str) -> str:
+    """The hub's commit of the model that runs here. It is empty where that is not known."""
+    return "" if _is_local(model) else hub.commit(model)
 
 
 @lru_cache(maxsize=4)
 def sentence_encoder(model: str) -> Any:
     """A sentence-transformers model. Call and use it under IN_USE."""
     with _explained(model):
+        folder = _folder(model, on_disk)
+        check_kind(model, folder, "sbert")
         _quieten()
         from sentence_transformers import SentenceTransformer
 
-        # Some checkpoints are saved in half precision, which a CPU runs slowly and roughly.
-        options = {"dtype": "float32"}
-        local = on_disk(model)
-        return _sped_up(
-            SentenceTransformer(_located(model), local_files_only=local, model_kwargs=options)
-        )
+        return _sped_up(SentenceTransformer(str(folder), model_kwargs={**_FULL_PRECISION}))
+
+
+@lru_cache(maxsize=2)
+def pair_encoder(model: str, kind: str) -> Any:
+    """A cross-encoder of the kind that a metric runs. Call and use it under IN_USE."""
+    with _explained(model):
+        folder = _folder(model, on_disk)
+        check_kind(model, folder, kind)
+        _quieten()
+        from sentence_transformers import CrossEncoder
+
+        return _sped_up(CrossEncoder(str(folder), model_kwargs={**_FULL_PRECISION}))
 
 
 @lru_cache(maxsize=2)
 def token_encoder(model: str, layers: int) -> Any:
     """The first layers of a transformer. Call and use it under IN_USE."""
     with _explained(model):
+        folder = _folder(model, hub.has_network)
         _quieten()
         from transformers import AutoConfig, AutoModel
 
-        local = on_disk(model)
-        config = AutoConfig.from_pretrained(_located(model), local_files_only=local)
+        config = AutoConfig.from_pretrained(folder)
         if layers > config.num_hidden_layers:
             raise ValueError(f"it has {config.num_hidden_layers} layers, not {layers}")
         config.num_hidden_layers = layers
-        network = AutoModel.from_pretrained(_located(model), config=config, local_files_only=local)
+        network = AutoModel.from_pretrained(folder, config=config)
         encoder = network.get_encoder() if config.is_encoder_decoder else network
         return _sped_up(encoder.float().eval())
 
@@ -145,13 +149,12 @@ def token_encoder(model: str, layers: int) -> Any:
 def tokenizer(model: str, prefix_space: bool) -> Any:
     """A model's tokeniser. Call and use it under IN_USE."""
     with _explained(model):
+        folder = _folder(model, hub.has_network)
         from transformers import AutoTokenizer
 
-        loaded = AutoTokenizer.from_pretrained(_located(model), local_files_only=on_disk(model))
+        loaded = AutoTokenizer.from_pretrained(folder)
         if type(loaded).__name__.startswith(("Roberta", "GPT2")):  # as bert-score intends
-            return AutoTokenizer.from_pretrained(
-                _located(model), local_files_only=on_disk(model), add_prefix_space=prefix_space
-            )
+            return AutoTokenizer.from_pretrained(folder, add_prefix_space=prefix_space)
         return loaded
 
 
@@ -172,8 +175,15 @@ def _is_barred() -> bool:
     return profile.current().fixed_models and not _BY_THE_HOST.get()
 
 
-def _located(model: str) -> str:
-    return str(Path(model).expanduser()) if _is_local(model) else model
+def _folder(model: str, is_here: Callable[[str], bool]) -> Path:
+    """Where a model's files are, once they have been fetched unless it `is_here`."""
+    if _is_local(model):
+        return Path(model).expanduser()
+    if not is_here(model):
+        hub.fetch(model)
+    if not (folder := hub.folder(model)):
+        raise ValueError("its repository holds no model that transformers can load")
+    return folder
 
 
 def _sped_up(network: Any) -> Any:
@@ -196,6 +206,8 @@ def _explained(model: str) -> Iterator[None]:
         raise ModelError(f"this server does not offer {short_name(model)} with these settings")
     try:
         yield
+    except ModelError:
+        raise
     except Exception as error:  # the hub, transformers and torch share no root error
         reason = str(error).strip().split("\n")[0] or type(error).__name__
         hint = "" if on_disk(model) else " Check its name, and the network: it is not on disk yet."
