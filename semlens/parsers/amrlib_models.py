@@ -2,8 +2,10 @@
 
 import gzip
 import hashlib
+import json
 import logging
 import re
+import shutil
 import tarfile
 import tempfile
 import threading
@@ -12,12 +14,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from semlens.amr.graph import Graph
 from semlens.amr.reading import read_graph
-from semlens.base import paths
+from semlens.base import hub, paths
 from semlens.base.progress import Progress, silent
 from semlens.errors import DownloadError, ModelError, ParseFailure, PenmanError
 from semlens.parsers.sentences import readable
@@ -54,10 +56,16 @@ class AmrlibFolder:
         return f"amrlib|model:{self.folder.name}@{digest}"
 
     def on_disk(self) -> bool:
-        return self.folder.is_dir()
+        return self.folder.is_dir() and not _absent_tokeniser(self.folder)
 
     def fetch(self, progress: Progress = silent) -> None:
-        """There is nothing to download."""
+        """Download its tokeniser, which amrlib's models leave on the hub."""
+        if name := _absent_tokeniser(self.folder):
+            try:
+                hub.fetch(name, progress, weights=False)
+            except Exception as error:  # the hub and its HTTP client share no root error
+                cause = f"could not download {name}, the tokeniser of {self.title}"
+                raise DownloadError(f"{cause}: {_first_line(error)}") from error
 
     def parse(self, sentences: Sequence[str]) -> list[Graph | ParseFailure]:
         with _IN_USE, _explained(self.title):
@@ -86,25 +94,23 @@ class AmrlibRelease:
         return paths.home() / "parsers" / f"model_{self.release}"
 
     def on_disk(self) -> bool:
-        return self.folder.is_dir()
+        return AmrlibFolder(self.folder).on_disk()
 
     def fetch(self, progress: Progress = silent) -> None:
         from semlens.base.downloads import download  # pooch is slow to import
 
         with _FETCHING:
-            if self.on_disk():
-                return
-            archive = self.folder.with_name(f"{self.folder.name}.tar.gz")
-            # No checksums are published. A damaged archive fails gzip's own.
-            download(f"{self.origin}/{self.release}/{archive.name}", archive, None, progress)
-            progress(f"Unpacking {archive.name}", 0, 0)
-            try:
+            if not self.folder.is_dir():
+                archive = self.folder.with_name(f"{self.folder.name}.tar.gz")
+                # No checksums are published. A damaged archive fails gzip's own.
+                download(f"{self.origin}/{self.release}/{archive.name}", archive, None, progress)
+                progress(f"Unpacking {archive.name}", 0, 0)
                 _unpack(archive, self.folder)
-            finally:
                 archive.unlink()
+        AmrlibFolder(self.folder).fetch(progress)
 
     def parse(self, sentences: Sequence[str]) -> list[Graph | ParseFailure]:
-        if not self.on_disk():
+        if not self.folder.is_dir():
             raise ModelError(
                 f"{self.title} is not on disk: run `semlens fetch {self.name}` "
                 f"to download it ({self.download_mb:,} MB)"
@@ -117,18 +123,49 @@ BART_LARGE = AmrlibRelease("bart-large", "amrlib's BART-large", "parse_xfm_bart_
 
 
 def _unpack(archive: Path, folder: Path) -> None:
-    """The folder appears whole or not at all."""
+    """Make the folder, whole or not at all. The archive is deleted only if it is at fault."""
     try:
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
-                tar.extractall(scratch, filter="data")
+                _extract_files(tar, Path(scratch))
                 stream.read()  # the checksum is at the very end
             meta = next(Path(scratch).glob(f"*/{_META}"), None)
             if meta is None:
-                raise DownloadError(f"{archive.name} holds no amrlib model, so it was not kept")
+                raise tarfile.TarError("it holds no amrlib model")
             meta.parent.rename(folder)
-    except (tarfile.TarError, zlib.error, EOFError, OSError) as error:
-        raise DownloadError(f"could not unpack {archive.name}: {error}") from error
+    except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        archive.unlink()
+        raise DownloadError(
+            f"could not unpack {archive.name}, so it was not kept: {error}"
+        ) from error
+    except OSError as error:
+        cause = f"could not unpack {archive}: {error.strerror}"
+        raise DownloadError(f"{cause}. It is kept for the next try") from error
+
+
+def _extract_files(tar: tarfile.TarFile, target: Path) -> None:
+    """Write an archive's plain files beneath `target`. Python 3.11.2 has no filter for this."""
+    for member in tar:
+        name = PureWindowsPath(member.name)  # which knows both kinds of slash, and drives
+        if name.anchor or ".." in name.parts:
+            raise tarfile.TarError(f"{member.name} would lie outside its folder")
+        if member.isfile() and (source := tar.extractfile(member)):
+            path = target.joinpath(*name.parts)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
+                shutil.copyfileobj(source, file)
+
+
+def _absent_tokeniser(folder: Path) -> str:
+    """The hub's name for the tokeniser that a model's config asks for, unless that is here."""
+    try:
+        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+        tasks = config["task_specific_params"]
+        settings = tasks.get("parse_amr") or tasks["translation_amr_to_text"]
+        name = settings.get("tok_name_or_path", settings["model_name_or_path"])
+    except (OSError, ValueError, LookupError, TypeError):  # loading will say what it is
+        return ""
+    return "" if Path(name).is_dir() or hub.has_tokeniser(name) else name
 
 
 @lru_cache(maxsize=1)
@@ -165,5 +202,9 @@ def _explained(title: str) -> Iterator[None]:
     except ModelError:
         raise
     except Exception as error:  # amrlib, transformers and torch share no root error
-        reason = str(error).strip().split("\n")[0]
-        raise ModelError(f"could not run {title}: {type(error).__name__}: {reason}") from error
+        cause = f"{type(error).__name__}: {_first_line(error)}"
+        raise ModelError(f"could not run {title}: {cause}") from error
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().split("\n")[0]

@@ -1,4 +1,5 @@
 import dataclasses
+import errno
 import io
 import json
 import shutil
@@ -9,6 +10,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 import torch
+from huggingface_hub import constants
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import BartConfig, BartForConditionalGeneration, PreTrainedTokenizerFast
 
@@ -16,7 +18,8 @@ from semlens.amr.alignment.aligner import align
 from semlens.amr.reading import read_graph
 from semlens.amr.writing import write_graph
 from semlens.errors import DownloadError, ModelError, ParseFailure
-from semlens.parsers import PARSERS, get_parser
+from semlens.parsers import PARSERS, amrlib_models, get_parser
+from tests.hub import files_of, own_hub
 from tests.support import case
 
 DUCKS = read_graph("(s / swim-01 :ARG0 (d / duck))")
@@ -133,6 +136,40 @@ def test_a_fetched_release_parses(served, folder):
     assert align(release.parse(["Ducks swim."])[0], DUCKS).f1 == 1
 
 
+def test_a_release_is_not_ready_until_its_tokeniser_is_here(served, folder, tmp_path, monkeypatch):
+    release, archive = served
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    config = copy / "config.json"
+    config.write_text(config.read_text().replace(json.dumps(str(folder)), '"maker/bart"'))
+    publish(copy, archive)
+    with own_hub(monkeypatch, tmp_path / "hub") as hub:
+        with pytest.raises(DownloadError, match="could not download maker/bart, the tokeniser"):
+            release.fetch()
+        assert not release.on_disk()
+        archive.unlink()  # the large download is not made again
+        hub.models["maker/bart"] = files_of(folder)
+        release.fetch()
+        assert not [path for _, path in hub.requests if "safetensors" in path]
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+        assert release.on_disk()
+        assert align(release.parse(["Ducks swim."])[0], DUCKS).f1 == 1
+
+
+def test_an_archive_that_the_disk_has_no_room_for_is_kept(served, folder, monkeypatch):
+    def fill_the_disk(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    release, archive = served
+    publish(folder, archive)
+    with monkeypatch.context() as full:
+        full.setattr(amrlib_models, "_extract_files", fill_the_disk)
+        with pytest.raises(DownloadError, match=r"No space left on device\. It is kept"):
+            release.fetch()
+    archive.unlink()
+    release.fetch()
+    assert release.on_disk()
+
+
 def test_fetching_reports_progress(served, folder):
     release, archive = served
     publish(folder, archive)
@@ -166,10 +203,11 @@ def test_a_damaged_archive_leaves_nothing(served, folder, damage):
     assert not any(release.folder.parent.iterdir())
 
 
-def test_an_archive_can_not_write_outside_its_folder(served):
+@pytest.mark.parametrize("name", ["../escaped", "model/../../escaped", "..\\escaped"])
+def test_an_archive_can_not_write_outside_its_folder(served, name):
     release, archive = served
     with tarfile.open(archive, "w:gz") as tar:
-        tar.addfile(tarfile.TarInfo("../escaped"), io.BytesIO())
-    with pytest.raises(DownloadError, match="could not unpack"):
+        tar.addfile(tarfile.TarInfo(name), io.BytesIO())
+    with pytest.raises(DownloadError, match="outside its folder"):
         release.fetch()
     assert not any(release.folder.parent.iterdir())
