@@ -3,16 +3,25 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
 
 from components.html.markup import show
 from components.shell.table_reading import read_sheet
 from components.shell.tables import drawn
-from semlens.export.tables.sheets import FORMATS, Sheet, render
+from semlens.export.tables.sheets import FORMATS, LatexStyle, Sheet, render
 
-_TABLE_FORMATS = ("csv", "markdown", "latex")
+EXCEL_MARK = "\ufeff"  # makes Excel read a CSV file as UTF-8
+_FORMATS = ("csv", "markdown", "latex")
+_WIDTHS = {"As the table needs": None, "One column": False, "Both columns (`table*`)": True}
+_SWITCHES = {
+    "transposed": "Swap rows and columns",
+    "bold_best": "Best figures in bold",
+    "signatures_as_comment": "Signatures as a comment",
+}
 Make = Callable[[], str | bytes]
 
 
@@ -29,26 +38,56 @@ def show_table(title: str, table: Markup, sheet: Callable[[], Sheet] | None = No
     """Without a `sheet` of its own, a table is saved as it reads on the page."""
     make = sheet or partial(read_sheet, title, table)
 
+    choices = latex_choices()
+
     def file(format_: str) -> str:
-        # The mark makes Excel read the file as UTF-8.
-        return "\ufeff" * (format_ == "csv") + render(make(), format_)
+        text = render(make(), format_, LatexStyle(**choices))
+        return EXCEL_MARK + text if format_ == "csv" else text
 
     with st.container(key=f"table-{_slug(title)}", gap=None):
         show(table)
         if "<table" in table:
-            offer_files(
-                title,
-                {
-                    FORMATS[f].title: (FORMATS[f].extension, partial(file, f))
-                    for f in _TABLE_FORMATS
-                },
-            )
+            files = {FORMATS[f].title: (FORMATS[f].extension, partial(file, f)) for f in _FORMATS}
+            with offer_files(title, files):
+                offer_latex_options(_slug(title))
 
 
-def offer_files(title: str, files: Mapping[str, tuple[str, Make]], label: str = "Download") -> None:
+def latex_choices() -> dict[str, Any]:
+    """This visit's arguments for a LatexStyle. A download reads them when it is clicked."""
+    return st.session_state.setdefault("LaTeX style", {"signatures_as_comment": True})
+
+
+@st.fragment  # so that the menu stays open
+def offer_latex_options(place: str) -> None:
+    """How tables are set in LaTeX. The choices hold for every table of this visit."""
+    panel = st.expander("LaTeX options", key=f"latex-{place}", on_change="rerun")
+    if not panel.open:  # its widgets, under every table, would slow each click
+        return
+    choices = latex_choices()
+
+    def bound(option: str, value: object, meanings: Mapping[Any, object]) -> dict[str, Any]:
+        key = f"latex-{place}-{option}"
+        st.session_state[key] = value
+        return {
+            "key": key,
+            "on_change": lambda: choices.update({option: meanings[st.session_state[key]]}),
+        }
+
+    width = next(label for label, wide in _WIDTHS.items() if wide is choices.get("wide"))
+    panel.radio("Width", list(_WIDTHS), **bound("wide", width, _WIDTHS))
+    for option, label in _SWITCHES.items():
+        panel.checkbox(
+            label, **bound(option, choices.get(option, False), {True: True, False: False})
+        )
+
+
+def offer_files(
+    title: str, files: Mapping[str, tuple[str, Make]], label: str = "Download"
+) -> DeltaGenerator:
     """A menu of files by label, each with its ending. A file is made only when it is asked for."""
     slug = _slug(title)
-    with st.popover(label, type="tertiary", icon=":material/download:", key=f"download-{slug}"):
+    menu = st.popover(label, type="tertiary", icon=":material/download:", key=f"download-{slug}")
+    with menu:
         for name, (ending, make) in files.items():
             st.download_button(
                 name,
@@ -58,6 +97,7 @@ def offer_files(title: str, files: Mapping[str, tuple[str, Make]], label: str = 
                 on_click="ignore",
                 width="stretch",
             )
+    return menu
 
 
 def file_buttons(stem: str, files: Sequence[tuple[str, str, Make]]) -> None:

@@ -11,6 +11,7 @@ from components.html.markup import Content, join, number, tag, tip
 from components.state import address
 from semlens.export.tables import cells
 from semlens.export.tables.cells import (
+    ANY_SCALE,
     Bar,
     Cell,
     Dot,
@@ -39,7 +40,8 @@ def drawn(sheet: Sheet) -> Markup:
     low = _low_end(sheet)
 
     def row(values: Sequence[Cell]) -> Markup:
-        placed = zip(values[first:], kinds, strict=True)
+        shown = map(_unmarked, values[first:]) if sheet.key else values[first:]
+        placed = zip(shown, kinds, strict=True)
         return tag("tr", [_cell(value, kind, low) for value, kind in placed])
 
     def sections() -> Iterator[Markup]:
@@ -65,6 +67,10 @@ def drawn(sheet: Sheet) -> Markup:
         tag("p.table-notes", " ".join(sheet.notes)) if sheet.notes else None,
         metric_styles.signatures(sheet.signatures) if sheet.signatures else None,
     )
+
+
+def _unmarked(cell: Cell) -> Cell:
+    return cell._replace(mark="") if isinstance(cell, Figure) and cell.mark else cell
 
 
 def _is_plain_numbers(column: Sequence[Cell]) -> bool:
@@ -136,7 +142,8 @@ def _figure(figure: Figure, low: float) -> Markup:
             return tag("span.absent", f"– {figure.why}")
         content = join(number(None, why=figure.why), _small(figure.note))
         return _linked(content, figure.link, figure.tip) if figure.link else content
-    value = join("≤\N{NO-BREAK SPACE}" if figure.at_most else "", number(figure.value, form))
+    digits = _bare_number(figure.value) if form == ANY_SCALE else number(figure.value, form)
+    value = join("≤\N{NO-BREAK SPACE}" if figure.at_most else "", digits)
     if figure.tip and not figure.link:
         value = tip(value, figure.tip)
     content = join(

@@ -8,7 +8,7 @@ from semlens.base.lookup import look_up
 from semlens.export.citations import cited_works, methods_paragraph
 from semlens.export.tables import latex
 from semlens.export.tables.report_sheets import report_sheets
-from semlens.export.tables.sheets import Sheet, render
+from semlens.export.tables.sheets import LatexStyle, Sheet, render
 from semlens.export.text import markdown, one_line
 from semlens.metrics import metrics_for
 from semlens.metrics.base import Metric
@@ -20,8 +20,15 @@ from semlens.studies.study import Study
 __all__ = ["REPORT_FORMATS", "plain_text", "render_report"]
 
 
-def render_report(report: Summary, about: About, study: Study | None, format: str) -> str:
-    """The `study` holds the pairs that the report is of, or is None for a stored report."""
+def render_report(
+    report: Summary, about: About, study: Study | None, format: str, style: LatexStyle | None = None
+) -> str:
+    """A report in one of REPORT_FORMATS. The `style` is that of the tables in LaTeX.
+
+    The `study` holds the pairs that the report is of, or is None for a stored report.
+    """
+    if format == "latex":
+        return _latex(report, about, study, style)
     return look_up("report format", format, REPORT_FORMATS)(report, about, study)
 
 
@@ -58,13 +65,15 @@ def _markdown(report: Summary, about: About, study: Study | None) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _latex(report: Summary, about: About, study: Study | None) -> str:
+def _latex(
+    report: Summary, about: About, study: Study | None, style: LatexStyle | None = None
+) -> str:
     methods, references = _methods(report, about, study)
     blocks = [
         rf"\section*{{{latex.escape(about.title)}}}",
         latex.escape(_extent(report, about)),
         latex.escape(headline(report, about)),
-        *(render(sheet, "latex") for sheet in report_sheets(report).values()),
+        *(render(sheet, "latex", style) for sheet in report_sheets(report).values()),
         r"\clearpage\section*{Methods}",
         rf"{{\raggedright {latex.escape(methods)}\par}}",
     ]

@@ -12,9 +12,13 @@ from semlens.base.wording import typeset
 from semlens.export.text import one_line
 
 MISSING = "–"
+ANY_SCALE = "any"  # the form of a figure that may be huge or tiny
 PRINT_DECIMALS, TERMINAL_DECIMALS = 3, 4
 _LARGEST_IN_FULL = 1e9
 _EMS_OF_A_MARK = 0.4
+_FAINT = 0.4
+
+Medium = Literal["page", "file", "csv"]
 
 
 class Link(NamedTuple):
@@ -44,13 +48,22 @@ class Shade(NamedTuple):
     metric: str = ""
 
 
+def failing(value: float | None, neutral: float = 0.5) -> Shade:
+    """The shade of a correlation or a rate: strong toward 0, none at `neutral`, faint toward 1."""
+    if value is None:
+        return Shade(None)
+    if value < neutral:
+        return Shade(min(1, (neutral - value) / neutral))
+    return Shade(_FAINT * (neutral - value) / (1 - neutral))
+
+
 class Figure(NamedTuple):
     """A number with what qualifies it.
 
     A note of its sheet explains the `mark`. `published` is a paper's figure, as printed there.
     `form` is a format such as ".1%" for the value and its interval; CSV ignores it. `at_most`
-    makes the value an upper bound. The other fields are for the page: `why` is the reason if the
-    value is missing, and `note` is small print.
+    makes the value an upper bound. One that never `competes` can't be its sheet's best. The other
+    fields are for the page: `why` is the reason if the value is missing, and `note` is small print.
     """
 
     value: float | None
@@ -59,6 +72,7 @@ class Figure(NamedTuple):
     published: str = ""
     form: str = ""
     at_most: bool = False
+    competes: bool = True
     why: str = ""
     note: str = ""
     tip: str = ""
@@ -92,10 +106,10 @@ class Drawn(NamedTuple):
 
 
 class Column(NamedTuple):
-    """A heading whose column is only on the page, or only in files."""
+    """A heading whose column is only on the page, only in files, or only in CSV."""
 
     heading: str | Text | Drawn
-    only: Literal["page", "file"]
+    only: Medium
 
 
 Cell = str | int | float | Figure | Text | Drawn | None
@@ -106,9 +120,10 @@ Heading = str | Text | Drawn | Column
 class Sheet:
     """A table, defined once for the page and every file format. Its text is taken literally.
 
-    `scope` tells a file's reader which pairs the figures are of. `best` says whether the figures
-    of each column or of each row compete for being the highest. If the sheet is `grouped`, the
-    page turns its first column into headings between the rows. `style` names CSS classes.
+    `scope` tells a file's reader which pairs the figures are of. A `key` explains the marks in
+    files; the page then shows neither, and has bold and colour for them. `best` says whether the
+    figures of each column or of each row compete for being the highest. If the sheet is `grouped`,
+    the page turns its first column into headings between the rows. `style` names CSS classes.
     """
 
     title: str
@@ -117,6 +132,7 @@ class Sheet:
     notes: Sequence[str] = ()
     signatures: Sequence[str] = ()
     scope: str = ""
+    key: Sequence[str] = ()
     best: Literal["column", "row"] | None = None
     grouped: bool = False
     style: str = ""
@@ -129,22 +145,22 @@ class Sheet:
                     f"and the header {len(self.header)}"
                 )
 
-    def on(self, medium: Literal["page", "file"]) -> "Sheet":
-        """The sheet with just the columns that a medium shows."""
+    def on(self, *media: Medium) -> "Sheet":
+        """The sheet with just the columns that these media show."""
         kept = {
             place: each.heading if isinstance(each, Column) else each
             for place, each in enumerate(self.header)
-            if not isinstance(each, Column) or each.only == medium
+            if not isinstance(each, Column) or each.only in media
         }
         rows = [[row[place] for place in kept] for row in self.rows]
         return replace(self, header=list(kept.values()), rows=rows)
 
-    def printed(self) -> "Sheet":
-        """The sheet as a file has it: words, numbers and figures, with the scope as a note."""
-        sheet = self.on("file")
+    def printed(self, *, data: bool = False) -> "Sheet":
+        """The sheet as a file has it: words, numbers, figures and notes. CSV asks for all `data`."""
+        sheet = self.on("file", "csv") if data else self.on("file")
         rows = [list(map(plain, row)) for row in sheet.rows]
-        notes = [*sheet.notes, sheet.scope] if sheet.scope else sheet.notes
-        return replace(sheet, header=sheet.headings, rows=rows, notes=notes, scope="")
+        notes = [*sheet.key, *sheet.notes, *filter(None, [sheet.scope])]
+        return replace(sheet, header=sheet.headings, rows=rows, notes=notes, key=(), scope="")
 
     @property
     def headings(self) -> list[str]:
@@ -192,8 +208,9 @@ def shown(cell: Cell, decimals: int = PRINT_DECIMALS, minus: str = "−") -> Sho
     cell = plain(cell)
     if isinstance(cell, str):
         return Shown(one_line(cell))
-    if not isinstance(cell, Figure):
-        return Shown(number(cell, decimals).replace("-", minus))
+    if not isinstance(cell, Figure) or cell.form == ANY_SCALE:
+        value = cell.value if isinstance(cell, Figure) else cell
+        return Shown(number(value, decimals).replace("-", minus))
 
     def written(value: float | None, places: int) -> str:
         form = cell.form or f".{places}f"

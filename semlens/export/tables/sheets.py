@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from semlens.base.lookup import look_up
 from semlens.datasets.tables import write_table
-from semlens.export.tables import latex
+from semlens.export.tables import latex_tables
 from semlens.export.tables.cells import (
     MISSING,
     TERMINAL_DECIMALS,
@@ -26,10 +26,12 @@ from semlens.export.tables.cells import (
     Shade,
     Sheet,
     Text,
+    failing,
     is_missing,
     plain,
     shown,
 )
+from semlens.export.tables.latex_tables import LatexStyle
 from semlens.export.text import join, markdown, one_line, tag
 
 __all__ = [
@@ -42,10 +44,12 @@ __all__ = [
     "Figure",
     "Format",
     "Heading",
+    "LatexStyle",
     "Link",
     "Shade",
     "Sheet",
     "Text",
+    "failing",
     "render",
 ]
 
@@ -59,15 +63,17 @@ class Format(NamedTuple):
     write: Callable[[Sheet], str]
 
 
-def render(sheet: Sheet, format: str) -> str:
-    """A sheet in one of FORMATS.
+def render(sheet: Sheet, format: str, style: LatexStyle | None = None) -> str:
+    """A sheet in one of FORMATS. The `style` is for LaTeX.
 
     >>> print(render(Sheet("Fit", ["Metric", "r"], [["Smatch", Figure(0.5, (0.4, 0.6))]]), "csv"))
     Metric,r,r low,r high
     Smatch,0.5,0.4,0.6
     <BLANKLINE>
     """
-    return look_up("table format", format, FORMATS).write(sheet.printed())
+    if format == "latex":
+        return latex_tables.table(sheet, style)
+    return look_up("table format", format, FORMATS).write(sheet.printed(data=format == "csv"))
 
 
 def _csv(sheet: Sheet) -> str:
@@ -97,6 +103,7 @@ def _csv_columns(heading: str, cells: Sequence[Cell]) -> Iterator[list[str | flo
         "low": [each.interval[0] if each.interval else None for each in figures],
         "high": [each.interval[1] if each.interval else None for each in figures],
         "published": [each.published or None for each in figures],
+        "bound": ["at most" if each.at_most else None for each in figures],
         "mark": [each.mark or None for each in figures],
     }
     for name, part in parts.items():
@@ -116,7 +123,7 @@ def _text(sheet: Sheet) -> str:
     def written(cell: Cell) -> str:
         text, aside, mark = shown(cell, TERMINAL_DECIMALS, minus="-")
         text = "-" if text == MISSING and not isinstance(cell, str) else text
-        return f"{text} {aside}".strip() + " " * mark[:1].isalnum() + mark
+        return f"{text} {aside}".strip() + (f" {mark}" if mark[:1].isalnum() else mark)
 
     grid = [list(map(one_line, sheet.headings)), *(list(map(written, row)) for row in sheet.rows)]
     lines = [one_line(sheet.title), *("  ".join(row).rstrip() for row in _padded(grid))]
@@ -148,7 +155,7 @@ def _markdown(sheet: Sheet) -> str:
 
 
 def _html(sheet: Sheet) -> str:
-    kinds, mark_ems = [".number" * numeric for numeric in sheet.numeric], sheet.mark_ems
+    kinds, mark_ems = [".number" if numeric else "" for numeric in sheet.numeric], sheet.mark_ems
 
     def written(cell: Cell, ems: float) -> Markup:
         if isinstance(cell, str):
@@ -184,7 +191,7 @@ def _padded(grid: list[list[str]]) -> list[list[str]]:
 FORMATS = {
     "csv": Format("CSV", "csv", "text/csv", _csv),
     "markdown": Format("Markdown", "md", "text/markdown", _markdown),
-    "latex": Format("LaTeX", "tex", "application/x-tex", latex.table),
+    "latex": Format("LaTeX", "tex", "application/x-tex", latex_tables.table),
     "text": Format("Text", "txt", "text/plain", _text),
     "html": Format("HTML", "html", "text/html", _html),
 }
