@@ -5,14 +5,15 @@ from collections import Counter
 import streamlit as st
 
 from components.html import metric_styles
-from components.html.markup import aside, join, lead, show, tag
+from components.html.markup import aside, lead, show, tag
 from components.results import paper_tables
 from components.shell import sidebar
-from components.shell.downloads import show_table
+from components.shell.downloads import show_sheet
 from components.shell.frame import start_page
 from components.state import address
 from semlens.analysis.statistics.correlation import correlate
 from semlens.base import profile
+from semlens.base.wording import counted
 from semlens.reports import paper
 from semlens.reports.paper_checks import NEEDED, RULE, check_paper
 
@@ -26,10 +27,11 @@ counts = Counter(check.verdict for check in checks)
 unchecked = counts["can't be checked"]
 lead(
     f"Of {len(checks)} figures and claims in Leung, Wein and Schneider (2022), "
-    f"{counts['reproduced']} are reproduced, {counts['differs']} differ, "
+    f"{counted(counts['reproduced'], 'is', 'are')} reproduced, "
+    f"{counted(counts['differs'], 'differs', 'differ')}, "
     f"and {unchecked} can't be checked."
 )
-aside(RULE, " Each link opens the pairs behind its row.")
+aside(RULE, " A link opens the page that shows our figure.")
 verdict = st.segmented_control(
     "Show",
     format_func=str.capitalize,
@@ -38,12 +40,12 @@ verdict = st.segmented_control(
     **address.one_of("verdict", ["all", *counts]),
 )
 shown = [check for check in checks if verdict in ("all", check.verdict)]
-show_table(
-    "The paper, checked",
-    join(paper_tables.checks_table(shown), metric_styles.signatures(view.signatures)),
-)
+show_sheet(paper_tables.checks_sheet(shown, study))
 if profile.current().small_models:
-    aside("These are stored scores of the full-size models. Other pages use small ones.")
+    aside(
+        "These are stored scores of the full-size models. Other pages use small ones, so the "
+        "rows that rest on those have no link."
+    )
 
 st.header("Why figures differ", anchor=False)
 reasons = (
@@ -60,5 +62,5 @@ aside(
     "Section 5.8 proposes to compare nodes by the words behind them. That moves S²match's "
     f"Spearman with the ratings from {before:.3f} to {after:.3f}. Here are the paper's cases."
 )
-show_table("The paper's three cases", paper_tables.cases_table(study))
+show_sheet(paper_tables.cases_sheet(study))
 aside(f"Source: {about.citation}. Rated by {about.rated_by}. {about.licence}")

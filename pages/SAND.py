@@ -6,12 +6,12 @@ from components.html.glossary import term
 from components.html.markup import aside, lead, notice
 from components.pair.sand_evidence import stand_in_note
 from components.results import plots
-from components.sand import refitting, tables
-from components.shell.downloads import show_table
+from components.sand import refitting
+from components.shell.downloads import show_sheet
 from components.shell.frame import start_page
 from components.state import address
 from semlens.base.languages import LANGUAGES
-from semlens.export.tables.report_sheets import sand_sheets
+from semlens.export.tables.sand_sheets import sand_sheets
 from semlens.metrics.sand.regressors import TITLES
 from semlens.reports.sand_report import sand_headline, stored_report
 
@@ -26,6 +26,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         **address.one_of("language", list(LANGUAGES)),
     )
 report = stored_report(language)
+sheets = sand_sheets(report)
 lead(sand_headline(report))
 aside(
     "SAND (López-Ponce et al. 2024) predicts ",
@@ -36,25 +37,19 @@ aside(
 
 st.header("Beside the paper", anchor=False)
 notice("caution", stand_in_note(report["stand_ins"]), " So our figures need not be the paper's.")
-show_table(
-    "SAND beside its paper",
-    tables.beside_the_paper(report),
-    lambda: sand_sheets(report)["results"],
-)
+show_sheet(sheets["results"], "SAND beside its paper")
 aside(
-    "Ours come with their ",
+    "Each figure is a ",
+    term("Spearman"),
+    " with the ratings, and ours come with their ",
     term("95% interval"),
-    ". The paper's tables disagree with each other in several cells, so both are shown. ",
-    "" if "test" in report["splits"] else "The ratings of the Spanish test split are unpublished. ",
-    (
-        f"Pairs of {split} that are in train too are left out: {n:,}. "
-        for split, n in report["left_out"].items()
-        if n
-    ),
+    "."
+    if "test" in report["splits"]
+    else ". The ratings of the Spanish test split are unpublished.",
 )
 
 st.header("Each group of features alone", anchor=False)
-show_table("SAND ablation", tables.ablation(report), lambda: sand_sheets(report)["ablation"])
+show_sheet(sheets["ablation"], "SAND ablation")
 
 st.header("Fit your own", anchor=False)
 refitting.refit_lab(language)
@@ -66,12 +61,8 @@ aside(
     f"that share no sentence: {TITLES[choice['regressor']]}, with the features "
     f"{', '.join(choice['features'])}. To score with it, choose it in SAND's metric settings.",
 )
-show_table("SAND extended", tables.extended(report), lambda: sand_sheets(report)["extended"])
-show_table(
-    "SAND cross-validation",
-    tables.cross_validation(report),
-    lambda: sand_sheets(report)["cross_validation"],
-)
+show_sheet(sheets["extended"], "SAND extended")
+show_sheet(sheets["cross_validation"], "SAND cross-validation")
 
 st.header("The ratings that it learns from", anchor=False)
 plots.rating_distributions(

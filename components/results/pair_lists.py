@@ -1,6 +1,8 @@
 """Ordered lists of pairs, named by URL parameters so that the Pair page can walk the same list."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Hashable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -8,35 +10,44 @@ from markupsafe import Markup
 
 from components.html import marks, metric_styles
 from components.html.glossary import term
-from components.html.markup import Content, join, number, table, tag
-from components.shell.downloads import show_table
+from components.html.markup import join, tag
+from components.shell.downloads import show_sheet
 from components.state import address
 from components.state.view import View
-from semlens.analysis.disagreement import disagreement
+from semlens.analysis.disagreement import disagreement, errors_of
 from semlens.errors import InputError
-from semlens.export.tables.sheets import Cell, Column, Drawn, Heading, Sheet
+from semlens.export.tables.sheets import Cell, Column, Drawn, Figure, Heading, Sheet, Text
 from semlens.pairs import Pair
+from semlens.reports import paper
+from semlens.reports.paper_checks import LONGEST_LIST
 from semlens.reports.report import provenance
 
-PAPER_METRICS = ("s2match", "sbert", "bertscore")
-LENGTH = {"default": 10, "low": 1, "high": 200}
-PARAMS = ("list", "over", "n", "by", "slice", "picked")
+LENGTH = {"default": 10, "low": 1, "high": LONGEST_LIST}
+FINDER = ("find", "rival", "size")  # the slice finder's choices
+PARAMS = ("list", "over", "n", "by", "slice", "picked", "from", "lasso", "chart", *FINDER)
 PAIR_HEADER: Sequence[Heading] = (
     "Pair",
     Column("Sentences", "page"),
     Column("Sentence A", "file"),
     Column("Sentence B", "file"),
 )
+_ERROR = Text("Error", term="signed error")
+_KINDS = ("most", "least", "all", "above", "below", "slice", "picked", "lasso", "worst", "notes")
+_NEGLIGIBLE = 1e-9
 
 
 class PairList(NamedTuple):
-    """`values` are what the ids are ordered by, and `page` is where the list is shown."""
+    """Pairs in an order.
+
+    The `title` is a noun phrase, to follow "3 of 10 in". `values` are what the ids are ordered by,
+    and `page` is where the list is shown.
+    """
 
     title: str
     values: pd.Series
     page: str
     params: address.Params
-    measure: Content = None
+    measure: Heading = ""
 
 
 def compared(view: View) -> list[str]:
@@ -45,8 +56,7 @@ def compared(view: View) -> list[str]:
 
 
 def default_compared(view: View) -> list[str]:
-    in_paper = [name for name in view.scored if name in PAPER_METRICS]
-    return in_paper if len(in_paper) > 1 else view.scored
+    return paper.compared(view.scored)
 
 
 def variances(view: View) -> pd.Series:
@@ -57,30 +67,24 @@ def variances(view: View) -> pd.Series:
 
 
 def errors(view: View, metric: str) -> pd.Series:
-    return (view.z[metric] - view.z["gold"]).loc[view.rows].dropna()
+    return errors_of(view.study)[metric].loc[view.rows].dropna()
 
 
 def by_variance(view: View, kind: str) -> PairList:
     """The "most" or "least" disputed pairs, or "all" from the most."""
     ordered = variances(view).sort_values(ascending=kind == "least", kind="stable")
-    titles = {"most": "most disagreement", "least": "least disagreement", "all": "by disagreement"}
-    params = {
-        "list": kind,
-        "over": address.read_all("over") or None,
-        "n": address.read("n") or None,
-    }
+    title = "the list by disagreement" if kind == "all" else f"the pairs with {kind} disagreement"
+    params = {"list": kind, **_kept("over", "n", "by")}
     shown = ordered if kind == "all" else ordered.head(_length())
-    return PairList(titles[kind], shown, "Disagreement", params, term("variance", "Variance"))
+    return PairList(title, shown, "Disagreement", params, Text("Variance", term="variance"))
 
 
 def by_error(view: View, metric: str, kind: str) -> PairList:
     """The pairs that a metric puts furthest "above" or "below" their rating."""
     ordered = errors(view, metric).sort_values(ascending=kind == "below", kind="stable")
-    params = {"list": kind, "by": metric, "n": address.read("n") or None}
-    title = f"{metric_styles.title(metric)} furthest {kind} the rating"
-    return PairList(
-        title, ordered.head(_length()), "Disagreement", params, term("signed error", "Error")
-    )
+    params = {"list": kind, "by": metric, **_kept("over", "n")}
+    title = f"the pairs that {metric_styles.title(metric)} puts furthest {kind} the rating"
+    return PairList(title, ordered.head(_length()), "Disagreement", params, _ERROR)
 
 
 def of_slice(view: View, parts: list[str], metric: str) -> PairList:
@@ -88,10 +92,8 @@ def of_slice(view: View, parts: list[str], metric: str) -> PairList:
     inside = view.members.reindex(view.rows, columns=parts, fill_value=False).all(axis=1)
     values = errors(view, metric).reindex(view.rows[inside])
     ordered = values.sort_values(ascending=False, key=abs, kind="stable")
-    params = {"list": "slice", "slice": parts, "by": metric}
-    return PairList(
-        " and ".join(parts), ordered, "Phenomena", params, term("signed error", "Error")
-    )
+    params = {"list": "slice", "slice": parts, "by": metric, **_kept(*FINDER, "most")}
+    return PairList(f"the slice “{' and '.join(parts)}”", ordered, "Phenomena", params, _ERROR)
 
 
 def worst_graphs(view: View) -> PairList:
@@ -110,9 +112,27 @@ def noted(view: View) -> PairList:
     )
 
 
+def _of_a_fit(view: View) -> PairList:
+    """The largest errors of a fit on the SAND page. The way back keeps that fit."""
+    params = {"language": view.about.language, **_kept("features", "regressor")}
+    return PairList("the largest errors", _picked(view), "SAND", params)
+
+
+def _lassoed(view: View) -> PairList:
+    values = _picked(view)
+    params = _kept("list", "from", "lasso", "chart")
+    page = "Disagreement" if address.read("from") == "Disagreement" else ""
+    return PairList("the lassoed pairs", values, page, {**params, "picked": list(values.index)})
+
+
+def _picked(view: View) -> pd.Series:
+    ids = dict.fromkeys(id_ for id_ in address.read_all("picked") if id_ in view.rows)
+    return pd.Series(index=list(ids), dtype=float)
+
+
 def named_in_url(view: View) -> PairList:
     """The list that the user came from, or else all the pairs that pass the filters."""
-    kind, metric = address.read("list"), address.read("by")
+    kind, metric = address.choice("list", _KINDS), address.choice("by", view.scored)
     if kind in ("most", "least", "all") and len(compared(view)) > 1:
         return by_variance(view, kind)
     if kind in ("above", "below") and metric in view.scored:
@@ -120,13 +140,9 @@ def named_in_url(view: View) -> PairList:
     if kind == "slice" and metric in view.scored:
         return of_slice(view, address.read_all("slice"), metric)
     if kind == "picked":
-        ids = [id_ for id_ in address.read_all("picked") if id_ in view.rows]
-        return PairList(
-            "the largest errors",
-            pd.Series(index=ids, dtype=float),
-            "SAND",
-            {"language": view.about.language},
-        )
+        return _of_a_fit(view)
+    if kind == "lasso":
+        return _lassoed(view)
     if kind == "worst" and "smatch" in view.scored:
         return worst_graphs(view)
     if kind == "notes":
@@ -136,12 +152,19 @@ def named_in_url(view: View) -> PairList:
 
 def pair_cells(pair: Pair, params: address.Params) -> list[Cell]:
     """A row's cells under PAIR_HEADER: the id and the sentences, which both open the pair."""
-    link = address.href("Pair", {**params, "id": pair.id})
-    texts = [text for text in (pair.sentence_a, pair.sentence_b) if text] or ["(graphs only)"]
-    sentences = (tag("span", text, dir="auto") for text in texts)
+
+    @cache
+    def link() -> str:
+        return address.href("Pair", {**params, "id": pair.id})
+
+    def sentences() -> Markup:
+        texts = [text for text in (pair.sentence_a, pair.sentence_b) if text] or ["(graphs only)"]
+        lines = (tag("span", text, dir="auto") for text in texts)
+        return tag("td.sentences", tag("a", lines, href=link()))
+
     return [
-        Drawn(pair.id, tag("a", pair.id, href=link, tabindex=-1)),
-        Drawn("", tag("td.sentences", tag("a", sentences, href=link))),
+        Drawn(pair.id, lambda: tag("a", pair.id, href=link(), tabindex=-1)),
+        Drawn("", sentences),
         pair.sentence_a,
         pair.sentence_b,
     ]
@@ -160,44 +183,55 @@ def opening_cells(pair: Pair, params: address.Params) -> list[Markup]:
 
 def show_pairs(view: View, listed: PairList, metrics: list[str], most: int | None = None) -> None:
     """Each pair with the metrics' z-scores drawn beside the rating's. Its file has them all."""
-    shown, rated = listed.values.iloc[:most], view.rated
-    raw, z = (each.loc[shown.index].to_dict("index") for each in (view.study.frame, view.z))
-    rows = (
-        [
-            *opening_cells(view.study.pair(str(id_)), listed.params),
-            *[tag("td.number", number(raw[id_]["gold"], ".3g", "not rated"))] * rated,
-            marks.z_strip({name: z[id_][name] for name in metrics}, raw[id_], z[id_]["gold"]),
-            tag("td.number", number(value, ".3f", "the pair lacks a score or a rating")),
-        ]
-        for id_, value in shown.items()
-    )
+    study, all_z, rated = view.study, view.z, view.rated
     rating = tag("span", tag("i.rating"), "Rating") if rated else None
     key = tag("p.legend", map(metric_styles.label, metrics), rating)
-    header = [
-        "Pair",
-        key,
-        *["Rating"] * rated,
-        join(term("z-score"), marks.z_axis()),
+    header: list[Heading] = [
+        PAIR_HEADER[0],
+        Column(Drawn("Sentences", key), "page"),
+        *PAIR_HEADER[2:],
+        "Rating" if rated else Column("Rating", "csv"),
+        *(Column(metric_styles.title(name), "file") for name in metrics),
+        Column(Drawn("z-score", join(term("z-score"), marks.z_axis())), "page"),
         listed.measure,
     ]
-    signatures = [view.study.metrics[name].signature for name in metrics]
+    title = listed.title[:1].upper() + listed.title[1:]
+    signatures = [study.metrics[name].signature for name in metrics]
+    scope = f"{provenance(view.about)} {view.scope}".strip()
 
-    def sheet() -> Sheet:
-        frame = view.frame.loc[listed.values.index, ["sentence_a", "sentence_b", "gold", *metrics]]
-        cells = frame.assign(measure=listed.values).reset_index().to_numpy(object).tolist()
-        titles = ["Pair", "Sentence A", "Sentence B", "Rating", *map(metric_styles.title, metrics)]
-        return Sheet(
-            listed.title,
-            [*titles, join(listed.measure).striptags()],
-            cells,
-            [provenance(view.about)],
-            signatures,
-        )
+    def sheet(values: pd.Series) -> Sheet:
+        raw = study.frame.loc[values.index, ["gold", *metrics]].to_dict("index")
+        form = f".{_decimals(values)}f"
+
+        def strip(id_: Hashable) -> Markup:
+            return marks.z_strip({n: z()[id_][n] for n in metrics}, raw[id_], z()[id_]["gold"])
+
+        z = cache(lambda: all_z.loc[values.index].to_dict("index"))
+        rows = [
+            [
+                *pair_cells(study.pair(str(id_)), listed.params),
+                Figure(raw[id_]["gold"], form=".3g", why="not rated"),
+                *(raw[id_][name] for name in metrics),
+                Drawn("", partial(strip, id_)),
+                Figure(value, form=form, why="the pair lacks a score or a rating"),
+            ]
+            for id_, value in values.items()
+        ]
+        return Sheet(title, header, rows, signatures=signatures, scope=scope, style="pairs")
 
     name = f"pairs {listed.params.get('list', '')}"
-    show_table(
-        name, join(table(header, rows, "pairs"), metric_styles.signatures(signatures)), sheet
-    )
+    show_sheet(sheet(listed.values.iloc[:most]), name, lambda: sheet(listed.values))
+
+
+def _decimals(values: pd.Series) -> int:
+    """Three, or enough for two digits of a typical value, as where the metrics all but agree."""
+    typical = values.abs().where(values.abs() > _NEGLIGIBLE).median()
+    return max(3, 1 - math.floor(math.log10(typical))) if typical > 0 else 3
+
+
+def _kept(*names: str) -> address.Params:
+    """Choices of a list's own page, which its links carry so that the way back keeps them."""
+    return {name: address.read_all(name) or None for name in names}
 
 
 def _length() -> int:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from markupsafe import Markup
-
-from components.html import metric_styles
-from components.html.markup import join, number, table, tag
+from components.html.markup import join, tag
 from components.state import address
+from semlens.base.wording import typeset
+from semlens.export.tables.sheets import Cell, Drawn, Link, Sheet, Text
+from semlens.metrics import metrics_for
 from semlens.metrics.s2match_context import S2matchContext
 from semlens.reports import paper
 from semlens.reports.paper_checks import CASES, Behind, Check
@@ -15,41 +15,55 @@ from semlens.studies.study import Study
 _SIGNS = {"reproduced": "✓", "differs": "≠", "can't be checked": "?"}
 
 
-def checks_table(checks: Sequence[Check]) -> Markup:
-    rows = (
-        [
-            tag("td.figure", check.place),
-            tag("a", check.what, href=_link(check.behind)) if check.behind else check.what,
-            tag("td", check.printed, data_heading="The paper"),
-            tag("td", check.ours, data_heading="Ours"),
-            tag(
-                "td.figure", f"{_SIGNS[check.verdict]} {check.verdict}", data_verdict=check.verdict
-            ),
+def checks_sheet(checks: Sequence[Check], study: Study) -> Sheet:
+    """Each of the paper's figures beside ours, with a link where another page shows ours."""
+
+    def row(check: Check) -> list[Cell]:
+        verdict = f"{_SIGNS[check.verdict]} {check.verdict}"
+        return [
+            Drawn(check.place, tag("td.figure", check.place)),
+            Text(check.what, link=_link(check.behind, study)),
+            Drawn(check.printed, tag("td", check.printed, data_heading="The paper")),
+            Drawn(check.ours, tag("td", check.ours, data_heading="Ours")),
+            Drawn(check.verdict, tag("td.figure", verdict, data_verdict=check.verdict)),
         ]
-        for check in checks
+
+    return Sheet(
+        "The paper, checked",
+        ["Where", "What", "The paper", "Ours", "Verdict"],
+        list(map(row, checks)),
+        signatures=[metric.signature for metric in study.metrics.values()],
+        style="checks",
     )
-    return table(["Where", "What", "The paper", "Ours", "Verdict"], rows, "checks")
 
 
-def cases_table(study: Study) -> Markup:
+def cases_sheet(study: Study) -> Sheet:
     """The paper's three cases under S²match, and under its proposal."""
     metric, names = study.metrics["s2match-context"], ("s2match", "s2match-context")
     assert isinstance(metric, S2matchContext)
 
-    def row(words: str, id_: str) -> list[object]:
-        link = _link(Behind("Pair", {"id": id_, "align": metric.name, "why": metric.name}))
+    def row(words: str, id_: str) -> list[Cell]:
+        behind = Behind("Pair", names, {"id": id_, "align": metric.name, "why": metric.name})
         graded = metric.graded(study.pair(id_), study.score(metric.name, id_))
-        earned = [
-            tag("div", f"{a} with {b}: ", number(credit, ".2f")) for a, b, _, credit in graded
-        ]
-        scores = (number(study.score(name, id_).value) for name in names)
-        return [tag("a", words, href=link), *scores, join(earned) or "None"]
+        earned = [f"{a} with {b}: {typeset(credit, '.2f')}" for a, b, _, credit in graded]
+        lines = Drawn("; ".join(earned), join(tag("div", line) for line in earned))
+        scores = (study.score(name, id_).value for name in names)
+        return [Text(words, link=_link(behind, study)), *scores, lines if earned else "None"]
 
-    header = ["Case", *map(metric_styles.label, names), "Nodes that earn partial credit in context"]
-    return table(header, (row(*case) for case in CASES.items()), "scored")
+    titles = (Text(study.metrics[name].label, metric=name) for name in names)
+    return Sheet(
+        "The paper's three cases",
+        ["Case", *titles, "Nodes that earn partial credit in context"],
+        [row(*case) for case in CASES.items()],
+        signatures=[study.metrics[name].signature for name in names],
+        style="scored",
+    )
 
 
-def _link(behind: Behind) -> str:
-    """Without this visit's filters and settings, so that it leads to the figure shown."""
+def _link(behind: Behind | None, study: Study) -> Link | None:
+    """Without this visit's filters and settings. None if other pages have other models."""
+    offered = metrics_for(study.dataset.about.language)
+    if not behind or any(offered.get(name) != study.metrics[name] for name in behind.metrics):
+        return None
     plain = dict.fromkeys([*address.FILTERS, *address.setting_names(), "metrics", "graphs"])
-    return address.href(behind.page, {**plain, "dataset": paper.DATASET, **behind.params})
+    return Link(behind.page, {**plain, "dataset": paper.DATASET, **behind.params})

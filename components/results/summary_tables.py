@@ -1,18 +1,74 @@
 """A report's figures as tables. They need no pairs, so they also show with no network."""
 
+from dataclasses import replace
+
 from markupsafe import Markup
 
 from components.html import marks, metric_styles
 from components.html.glossary import term
-from components.html.markup import Content, join, number, table, tag, tip
+from components.html.markup import Content, aside, join, number, table, tag, tip
+from components.shell.downloads import show_sheet
 from components.state import address
-from semlens.analysis.statistics.correlation import METHODS
-from semlens.analysis.summary import Summary
+from semlens.analysis.statistics.correlation import METHODS, Method
+from semlens.analysis.summary import SIGNIFICANT, Summary
 from semlens.analysis.tagging import SOURCE
 from semlens.datasets.corpora.probes import CHANGING, PRESERVING
+from semlens.export.tables.report_sheets import correlation_cell, report_sheets
+from semlens.export.tables.sheets import Cell, Sheet, Text
+from semlens.pairs import About
 from semlens.reports.paper import FIGURES
+from semlens.reports.report import extent
 
+_SHADES = "Purple marks a correlation below 0.5, and deepens toward 0. Green marks one above."
 _NO_CORRELATION = "too few pairs, or all their scores or ratings are the same"
+
+
+def show_summary(report: Summary, about: About, name: str, method: Method = "spearman") -> None:
+    """One of a report's tables, if it has it. A grid shows one `method`, and its files both."""
+    sheet = report_sheets(report, extent(report, about)).get(name)
+    if not sheet:
+        if name == "differences":
+            aside("A test needs two metrics, and at least five rated pairs or sets.")
+        return
+    shown = sheet
+    if name in ("differences", "sources", "between"):
+        rows = [row for row in sheet.rows if row[0] == method.title()]
+        if name == "sources":
+            rows.append(_pooled(report, method))
+        shown = replace(sheet, rows=rows, notes=[_SHADES])
+    if name == "differences":
+        shown = _leads(shown, report, method)
+    show_sheet(shown, name, lambda: sheet)
+
+
+def _pooled(report: Summary, method: Method) -> list[Cell]:
+    metrics = report["metrics"].values()
+    figures = (correlation_cell(each[method]) for each in metrics)
+    return ["", Text("All, pooled", term="pooled"), max(each["n"] for each in metrics), *figures]
+
+
+def _leads(tests: Sheet, report: Summary, method: Method) -> Sheet:
+    """The list of tests as a grid: each metric's lead over each weaker one, from the best down."""
+    found = [test for test in report["differences"] if test["method"] == method]
+    leads = {
+        (test["higher"], test["lower"]): row[tests.headings.index("By")]
+        for test, row in zip(found, tests.rows, strict=True)
+    }
+    metrics = report["metrics"]
+    ranked = sorted(metrics, key=lambda name: -(metrics[name][method] or 0))
+    named = {name: Text(metrics[name]["title"], metric=name) for name in ranked}
+    higher, lower = ([n for n in ranked if n in side] for side in zip(*leads, strict=True))
+    count = sum(test["significant"] for test in found)
+    return replace(
+        tests,
+        header=[f"Lead in {method.title()} over", *(named[name] for name in lower)],
+        rows=[[named[a], *(leads.get((a, b), "") for b in lower)] for a in higher],
+        notes=[
+            f"Significant: {count} of {len(found)}. A lead is bold and coloured if its p, adjusted "
+            f"for the number of tests, is below {SIGNIFICANT}."
+        ],
+        style="grid wide",
+    )
 
 
 def correlations(report: Summary) -> Markup:

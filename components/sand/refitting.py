@@ -1,27 +1,30 @@
 """The parts of the SAND page that need pairs: refitting, and relatedness against similarity."""
 
-from functools import lru_cache
+from dataclasses import replace
 
-import pandas as pd
 import streamlit as st
 
-from components.html import marks, metric_styles
-from components.html.glossary import term
-from components.html.markup import aside, join, notice, number, sentence, show, table, tag
+from components.html import metric_styles
+from components.html.markup import aside, notice, sentence, show
 from components.results import charts, pair_lists, plots
 from components.shell import progress_bars, sidebar
-from components.shell.downloads import show_table
+from components.shell.downloads import show_sheet
+from components.shell.tables import drawn
 from components.state import address
+from components.state.view import View
 from semlens.base import profile
 from semlens.datasets.corpora.semrel import SPLITS, semrel
 from semlens.errors import SemlensError
+from semlens.export.tables.sand_sheets import spearman_figure
+from semlens.export.tables.sheets import Figure, Sheet, Text
 from semlens.metrics import METRICS
 from semlens.metrics.sand.features import MEANINGS, SEVEN
 from semlens.metrics.sand.metric import Sand
 from semlens.metrics.sand.regressors import PAPER_REGRESSORS
 from semlens.pairs import Pair
 from semlens.reports import paper
-from semlens.reports.sand_report import feature_tables, figures, refit
+from semlens.reports.sand_report import Refit, figures
+from semlens.runtime.memo import once
 
 _LISTED = 8
 _COMPARED = ("sbert", "sand")
@@ -50,49 +53,66 @@ def refit_lab(language: str) -> None:
         notice("info", "Tick at least one feature.")
         return
     split = SPLITS[language][-1]
+    features = tuple(name for name in SEVEN if name in ticked)
+    fit = Refit(language, chosen_features=features, chosen_regressor=regressor)
     with st.spinner("Fitting on the train split"):
-        predicted = _predicted(language, tuple(name for name in SEVEN if name in ticked), regressor)
-    held = _tables(language)[split]
-    found = figures(predicted, held)
-    result = marks.estimate(
-        "sand", found["spearman"], found["spearman_interval"], why="all predictions are the same"
+        held, predicted = fit.held_out()
+    heading = f"on the {len(held):,} {split} pairs, with its 95% interval"
+    header, result = (
+        Text("Spearman", heading, term="Spearman"),
+        spearman_figure(figures(predicted, held)),
     )
-    show(
-        table(
-            [
-                join(
-                    term("Spearman"),
-                    f" on the {len(held):,} {split} pairs, with its ",
-                    term("95% interval"),
-                )
-            ],
-            [[result]],
-            "refit",
-        )
-    )
+    show(drawn(Sheet("Your fit", [header], [[result]], style="refit")))
     aside("Predicted against rated. Click a point to open its pair.")
-    elsewhere = _in_dataset(f"semrel-{language}")
-    chart = charts.against_rating(held, predicted, metric_styles.look("sand"), "Predicted")
-    plots.pair_plot(chart, "refit", "Predicted against rated", elsewhere)
-    st.subheader("The largest errors", anchor=False)
     errors = (predicted - held["gold"]).sort_values(key=abs, ascending=False).head(_LISTED)
-    params = {**elsewhere, "list": "picked", "picked": list(errors.index)}
-    rows = (
+    params = {
+        **_in_dataset(f"semrel-{language}"),
+        "list": "picked",
+        "picked": list(errors.index),
+        "features": None if fit.features == SEVEN else fit.features,
+        "regressor": None if regressor == Sand(language).regressor else regressor,
+    }
+    chart = charts.against_rating(held, predicted, metric_styles.look("sand"), "Predicted")
+    plots.pair_plot(chart, "refit", "Predicted against rated", params)
+    st.subheader("The largest errors", anchor=False)
+    rows = [
         [
-            *pair_lists.opening_cells(
+            *pair_lists.pair_cells(
                 Pair(str(id_), *held.loc[id_, ["sentence_a", "sentence_b"]]), params
             ),
-            *(
-                tag("td.number", number(value, ".2f"))
-                for value in (held.at[id_, "gold"], predicted[id_])
+            Figure(held.at[id_, "gold"], form=".2f"),
+            Figure(predicted[id_], form=".2f"),
+            Figure(
+                round(predicted[id_], 2) - round(held.at[id_, "gold"], 2), form="+.2f", strong=True
             ),
-            tag("td.number", tag("b", number(error, "+.2f"))),
         ]
-        for id_, error in errors.items()
+        for id_ in errors.index
+    ]
+    columns = [*pair_lists.PAIR_HEADER, "Rated", "Predicted", "Error"]
+    show_sheet(Sheet("Largest errors", columns, rows, signatures=[fit.signature], style="pairs"))
+
+
+def with_fit(view: View) -> View:
+    """The view with SAND as it was fitted on its page, if the URL names a fit."""
+    named = [name for name in ("features", "regressor") if address.read(name)]
+    if not named:
+        return view
+    language = view.about.language
+    if view.about.name != f"semrel-{language}" or not _can_fit(language):
+        for name in named:
+            address.ignore(name, "a fit of SAND is only shown on SemRel, with its train split here")
+        return view
+    fit = Refit(
+        language,
+        chosen_features=tuple(address.chosen("features", SEVEN, SEVEN)) or SEVEN,
+        chosen_regressor=address.choice(
+            "regressor", list(PAPER_REGRESSORS), Sand(language).regressor
+        ),
     )
-    show_table(
-        "Largest errors", table(["Pair", "Sentences", "Rated", "Predicted", "Error"], rows, "pairs")
-    )
+    with st.spinner("Fitting on the train split"):
+        study = once(view.study, fit, lambda: fit.in_place_of_sand(view.study))
+    notice("info", f"SAND is your own fit here: {fit.in_words}.")
+    return replace(view, study=study)
 
 
 def against_similarity() -> None:
@@ -115,20 +135,24 @@ def against_similarity() -> None:
 
 
 def _in_dataset(name: str) -> address.Params:
-    """A link's way into another dataset, without this visit's filters."""
+    """A link's way into another dataset, without this visit's filters and settings."""
     return {
-        **dict.fromkeys([*address.FILTERS, "metrics", "graphs"]),
+        **dict.fromkeys([*address.FILTERS, *address.setting_names(), "metrics", "graphs"]),
         "dataset": name,
         "why": "sand",
     }
+
+
+def _can_fit(language: str) -> bool:
+    on_disk = (semrel(language, split).on_disk() for split in SPLITS[language])
+    return not profile.current().fixed_models and all(on_disk)
 
 
 def _splits_are_here(language: str) -> bool:
     if profile.current().fixed_models:
         notice("info", "Refitting needs SemRel's train split, which a public server may not hold.")
         return False
-    corpora = [semrel(language, split) for split in SPLITS[language]]
-    if all(corpus.on_disk() for corpus in corpora):
+    if _can_fit(language):
         return True
     slot = st.empty()
     with slot.container(horizontal=True, vertical_alignment="center"):
@@ -139,20 +163,10 @@ def _splits_are_here(language: str) -> bool:
             return False
     try:
         with progress_bars.progress_bar() as progress:
-            for corpus in corpora:
-                corpus.load(progress)
+            for split in SPLITS[language]:
+                semrel(language, split).load(progress)
     except SemlensError as error:
         notice("error", sentence(error))
         return False
     slot.empty()
     return True
-
-
-@lru_cache(maxsize=2)
-def _tables(language: str) -> dict[str, pd.DataFrame]:
-    return feature_tables(Sand(language))
-
-
-@lru_cache(maxsize=32)
-def _predicted(language: str, features: tuple[str, ...], regressor: str) -> pd.Series:
-    return refit(_tables(language), features, regressor, language)[SPLITS[language][-1]]

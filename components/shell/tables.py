@@ -96,13 +96,14 @@ def _low_end(sheet: Sheet) -> float:
 
 def _heading(heading: Heading | Cell) -> Content:
     if isinstance(heading, Drawn):
-        return heading.html
+        return _html(heading)
     return _words(heading) if isinstance(heading, Text) else heading
 
 
 def _cell(cell: Cell, kind: str, low: float) -> Markup:
     if isinstance(cell, Drawn):
-        return cell.html if cell.html[:3] == "<td" else tag(f"td{kind}", cell.html)
+        html = _html(cell)
+        return html if str.startswith(html, "<td") else tag(f"td{kind}", html)
     if isinstance(cell, str):
         return tag("td", cell)
     if not isinstance(cell, Figure | Text):
@@ -111,6 +112,10 @@ def _cell(cell: Cell, kind: str, low: float) -> Markup:
     if isinstance(cell.picture, Shade):
         return tag(f"td.heat{kind}", content, style=_background(cell.picture))
     return tag(f"td{kind}", content)
+
+
+def _html(cell: Drawn) -> Markup:
+    return cell.html() if callable(cell.html) else cell.html
 
 
 def _bare_number(value: float | None) -> Markup:

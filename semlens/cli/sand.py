@@ -19,7 +19,7 @@ def sand(
 ) -> None:
     """Fit SAND on SemRel's train split, and report it beside its paper."""
     from semlens.export.reports import plain_text
-    from semlens.export.tables.report_sheets import sand_sheets
+    from semlens.export.tables.sand_sheets import sand_sheets
     from semlens.metrics.sand.metric import Sand
     from semlens.reports.sand_report import sand_headline, sand_report, stored_report
 

@@ -7,7 +7,8 @@ import pandas as pd
 from markupsafe import Markup
 
 from semlens.analysis.disagreement import disagreement, z_scores
-from semlens.analysis.summary import Summary
+from semlens.analysis.schema import Summary
+from semlens.base.wording import listed, typeset
 from semlens.export.citations import bibtex, cited_works, methods_paragraph
 from semlens.export.figures import palette
 from semlens.export.figures.graphs import graph_scene
@@ -21,7 +22,8 @@ from semlens.metrics import METRICS
 from semlens.metrics.base import Metric
 from semlens.metrics.graph_metric import GraphMetric
 from semlens.pairs import About, Pair
-from semlens.reports.report import headline, provenance
+from semlens.reports import paper
+from semlens.reports.report import extent, headline
 from semlens.studies.study import Study
 
 _DISPUTED = 5
@@ -50,13 +52,13 @@ def html_report(
     tables = {key: Markup(render(each, "html")) for key, each in report_sheets(report).items()}
     findings = [tables.pop(key) for key in _FINDINGS if key in tables]
     pairs = _Pairs(report, study) if study else None
+    stands_out = about.model_written or report["selection"] or report["corrected"]
     body = join(
         tag("p.brand", "semlens report"),
         tag("h1", tag("bdi", one_line(about.title))),
-        tag("p.note", one_line(f"{report['n']:,} pairs. {about.summary}")),
+        tag("p.note", one_line(about.summary)),
         tag("p.lead", one_line(headline(report, about))),
-        provenance(about)
-        and tag("p.notice" if about.model_written else "p.note", one_line(provenance(about))),
+        tag("p.notice" if stands_out else "p.note", one_line(extent(report, about))),
         _section("Against the ratings", findings),
         _section("Pair by pair", pairs.plots() if pairs else []),
         _section("Where the metrics disagree most", pairs.disputed() if pairs else []),
@@ -89,6 +91,10 @@ def _methods(report: Summary, about: About, metrics: Sequence[Metric]) -> list[M
     if about.licence:
         parts.append(tag("p.note", "Terms of the data: ", one_line(about.licence)))
     return parts
+
+
+def _signed(z: float) -> str:
+    return "" if pd.isna(z) else typeset(z, "+.1f")
 
 
 class _Pairs:
@@ -133,13 +139,15 @@ class _Pairs:
 
     def disputed(self) -> list[Markup]:
         z = z_scores(self.study.frame[self.names]).dropna(axis=1, how="all")
-        if len(z.columns) < 2:
+        compared = paper.compared(list(z.columns))
+        if len(compared) < 2:
             return []
-        variances = disagreement(z)
+        variances = disagreement(z[compared])
         ids = variances[variances > 1e-12].nlargest(_DISPUTED).index
         note = (
-            "Each score is followed by its distance from that metric's mean, in standard "
-            "deviations. These pairs have the greatest variance in those distances."
+            "Each score is followed by its distance from that metric's mean here, in standard "
+            "deviations. These pairs have the greatest variance in the distances of "
+            f"{listed(self.titles[name] for name in compared)}."
         )
         shown = [self._pair(self.study.pair(id_), z.loc[id_]) for id_ in ids]
         return [tag("p.note", note), *shown] if shown else []
@@ -151,7 +159,7 @@ class _Pairs:
 
         scores = [] if pair.gold is None else [score("gold", f"{pair.gold:g}")]
         scores += (
-            score(name, number(self.study.score(name, pair.id).value), f"{z[name]:+.1f}")
+            score(name, number(self.study.score(name, pair.id).value), _signed(z[name]))
             for name in z.index
         )
         heading = tag("h3", "Pair ", tag("bdi", one_line(pair.id)))

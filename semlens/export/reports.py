@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from semlens.analysis.summary import Summary
+from semlens.analysis.schema import Summary
 from semlens.base.lookup import look_up
 from semlens.export.citations import cited_works, methods_paragraph
 from semlens.export.tables import latex
@@ -14,7 +14,7 @@ from semlens.metrics import metrics_for
 from semlens.metrics.base import Metric
 from semlens.metrics.given import COLUMN, Given
 from semlens.pairs import About
-from semlens.reports.report import headline, provenance
+from semlens.reports.report import extent, headline
 from semlens.studies.study import Study
 
 __all__ = ["REPORT_FORMATS", "plain_text", "render_report"]
@@ -45,7 +45,7 @@ def plain_text(opening: Iterable[str], sheets: Iterable[Sheet]) -> str:
 
 
 def _text(report: Summary, about: About, study: Study | None) -> str:
-    opening = f"{about.title}: {_extent(report, about)}", headline(report, about)
+    opening = f"{about.title}: {extent(report, about)}", headline(report, about)
     return plain_text(opening, report_sheets(report).values())
 
 
@@ -53,10 +53,10 @@ def _markdown(report: Summary, about: About, study: Study | None) -> str:
     methods, references = _methods(report, about, study)
     blocks = [
         f"# {markdown(about.title)}",
-        markdown(_extent(report, about)),
+        markdown(extent(report, about)),
         markdown(headline(report, about)),
         "## Results",
-        *(render(sheet, "markdown").strip() for sheet in report_sheets(report).values()),
+        *(render(sheet, "markdown").strip() for sheet in _tables(report, about)),
         "## Methods",
         markdown(methods),
     ]
@@ -71,9 +71,9 @@ def _latex(
     methods, references = _methods(report, about, study)
     blocks = [
         rf"\section*{{{latex.escape(about.title)}}}",
-        latex.escape(_extent(report, about)),
+        latex.escape(extent(report, about)),
         latex.escape(headline(report, about)),
-        *(render(sheet, "latex", style) for sheet in report_sheets(report).values()),
+        *(render(sheet, "latex", style) for sheet in _tables(report, about)),
         r"\clearpage\section*{Methods}",
         rf"{{\raggedright {latex.escape(methods)}\par}}",
     ]
@@ -89,8 +89,10 @@ def _html(report: Summary, about: About, study: Study | None) -> str:
     return html_report(report, about, study, _metrics(report, about, study))
 
 
-def _extent(report: Summary, about: About) -> str:
-    return f"{report['n']:,} pairs. {provenance(about)}"
+def _tables(report: Summary, about: About) -> Iterable[Sheet]:
+    """Tables get copied out one by one, so each repeats any filter and corrections."""
+    is_plain = not (report["selection"] or report["corrected"])
+    return report_sheets(report, "" if is_plain else extent(report, about)).values()
 
 
 def _methods(report: Summary, about: About, study: Study | None) -> tuple[str, list[str]]:

@@ -1,9 +1,10 @@
 """Tables 1 and 2 of Leung, Wein and Schneider (2022) beside our figures for the same pairs."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from semlens.analysis.schema import PaperRow, PaperSummary, plain_data
 from semlens.analysis.statistics.correlation import METHODS, correlate
-from semlens.analysis.summary import Summary, plain_data
 from semlens.metrics import get_metric
 from semlens.metrics.base import Metric
 from semlens.runtime.cache import NO_CACHE, Cache
@@ -12,6 +13,7 @@ from semlens.studies.study import Study
 
 DATASET = "sts16"
 FIGURES = ("pearson", "spearman", "mean")
+THREE = ("s2match", "sbert", "bertscore")  # whose disagreement the paper studies
 _MEAN_RATING = "a mean rating of 3.2, or 0.53 on a scale of 0 to 1"
 
 
@@ -48,9 +50,15 @@ PRINTED = {name: each.figures for name, each in _PUBLISHED.items()}
 REASONS = {name: each.why for name, each in _PUBLISHED.items()}
 
 
-def beside_the_paper(study: Study, cache: Cache = NO_CACHE) -> Summary:
+def compared(names: Sequence[str]) -> list[str]:
+    """The metrics compared by default: the paper's, if two or more are there, or else all."""
+    in_paper = [name for name in names if name in THREE]
+    return in_paper if len(in_paper) > 1 else list(names)
+
+
+def beside_the_paper(study: Study, cache: Cache = NO_CACHE) -> PaperSummary:
     """A row for each of the paper's metrics in a whole sts16 study, and for its nearer setting."""
-    rows = []
+    rows: list[PaperRow] = []
     for name, metric in study.metrics.items():
         if name not in _PUBLISHED or not (row := _row(study, name)):
             continue
@@ -67,7 +75,7 @@ def beside_the_paper(study: Study, cache: Cache = NO_CACHE) -> Summary:
     return {"rows": plain_data(rows), "note": note}
 
 
-def _row(study: Study, name: str) -> Summary | None:
+def _row(study: Study, name: str) -> PaperRow | None:
     scores, gold = study.frame[name], study.frame["gold"]
     if scores.isna().any():
         return None
@@ -81,4 +89,5 @@ def _row(study: Study, name: str) -> Summary | None:
         "ours": ours,
         "paper": printed,
         "differs": [key for key in FIGURES if round(ours[key] or 0, 2) != printed[key]],
+        "why": "",
     }

@@ -8,12 +8,13 @@ import pandas as pd
 from semlens.amr.word_alignment import split_words
 from semlens.analysis.disagreement import disagreement, z_scores
 from semlens.analysis.statistics.correlation import METHODS, correlate
+from semlens.base.wording import counted, typeset
 from semlens.metrics import METRICS
 from semlens.reports import paper
+from semlens.reports.paper import THREE
 from semlens.studies.study import Study
 
 NEEDED = ("smatch", "s2match", "s2match-context", "sbert", "bertscore")
-THREE = ("s2match", "sbert", "bertscore")
 SCORE_TOLERANCE, Z_TOLERANCE, RANK_TOLERANCE = 0.02, 0.25, 10
 RULE = (
     f"A score, mean or correlation is reproduced if ours is within {SCORE_TOLERANCE} of the "
@@ -24,15 +25,17 @@ RULE = (
 )
 # The pairs on which the paper shows what concept vectors miss.
 CASES = {"employer and boss": "11", "therefore and thus": "440", "use and cash out": "3"}
+LONGEST_LIST = 200  # of the pairs with most or least disagreement that a page lists
 _READ = 30  # pairs that the paper reads at either end of the disagreement
 
 Verdict = Literal["reproduced", "differs", "can't be checked"]
 
 
 class Behind(NamedTuple):
-    """The page that shows the pairs, and its parameters."""
+    """The page that shows a row's figure, if that page has the same `metrics` as the check."""
 
     page: str
+    metrics: Sequence[str] = ()
     params: Mapping[str, str | Sequence[str]] = {}
 
 
@@ -49,18 +52,19 @@ def check_paper(study: Study) -> list[Check]:
     """In the paper's order. `study` is all of sts16 with the NEEDED metrics' defaults."""
     frame = study.frame
     z = z_scores(frame[list(THREE)])
-    ranks = disagreement(z).rank(ascending=False)
+    variances = disagreement(z)
+    ranks = variances.rank(ascending=False, method="first")  # as a list on a page counts them
     return [
-        *_data(frame, ranks),
+        *_data(frame),
         *_quality(frame),
         *_embeddings(study),
-        *_agreement(frame, ranks),
+        *_agreement(frame, ranks, variances.rank(method="first")),
         *_negation_and_paraphrase(frame),
         *_roles(frame, z, ranks),
     ]
 
 
-def _data(frame: pd.DataFrame, ranks: pd.Series) -> Iterator[Check]:
+def _data(frame: pd.DataFrame) -> Iterator[Check]:
     yield _scores("Figure 1", "Stock and bond", frame, "10", (0.75, 0.10, 0.94))
     yield _unchecked(
         "Figure 2", "Two word orders share one graph", "", "It is an illustration, with no figure."
@@ -70,16 +74,16 @@ def _data(frame: pd.DataFrame, ranks: pd.Series) -> Iterator[Check]:
 
 
 def _quality(frame: pd.DataFrame) -> Iterator[Check]:
-    gold, overview = frame["gold"], Behind("")
+    gold, overview = frame["gold"], Behind("", list(paper.PRINTED))
     correlations = {n: [correlate(frame[n], gold, m) or 0 for m in METHODS] for n in paper.PRINTED}
     for name, printed in paper.PRINTED.items():
         what = f"{METRICS[name].title} with the ratings: Pearson, Spearman"
-        yield _figures("Table 1", what, printed[:2], correlations[name], overview)
+        yield _figures("Table 1", what, printed[:2], correlations[name], Behind("", [name]))
     for name, printed in paper.PRINTED.items():
         what = f"Mean of {METRICS[name].title}"
-        yield _figures("Table 2", what, printed[2:], [frame[name].mean()], overview)
-    yield _figures("Table 2", "Mean rating, from 0 to 1", [0.53], [gold.mean() / 5], overview)
-    yield _figures("§5.1", "Mean rating, from 0 to 5", [3.2], [gold.mean()], overview)
+        yield _figures("Table 2", what, printed[2:], [frame[name].mean()], Behind("", [name]))
+    yield _figures("Table 2", "Mean rating, from 0 to 1", [0.53], [gold.mean() / 5], Behind(""))
+    yield _figures("§5.1", "Mean rating, from 0 to 5", [3.2], [gold.mean()], Behind(""))
     best = max(correlations, key=lambda name: correlations[name][1])
     yield _claim(
         "§5.1",
@@ -94,25 +98,27 @@ def _quality(frame: pd.DataFrame) -> Iterator[Check]:
     yield _claim("§5.1", what, set(gaps) == {"smatch", "s2match"}, nearest, overview)
     for words, id_, figure in ("berries", "38", 0.06), ("ringworm", "81", 0.4):
         what = f"Sentence-BERT on the {words} pair"
-        yield _figures("§5.1", what, [figure], [frame.at[id_, "sbert"]], _pair(id_, why="sbert"))
+        yield _figures(
+            "§5.1", what, [figure], [frame.at[id_, "sbert"]], _pair(id_, ["sbert"], why="sbert")
+        )
     yield from _at_rating("§5.1", frame, 0, 198, (0.36, 0.28, 0.89))
-    step = _pair("242", why="bertscore")
+    step = _pair("242", ["bertscore"], why="bertscore")
     yield _figures(
         "§5.1", "BERTScore on an unrelated pair", [0.86], [frame.at["242", "bertscore"]], step
     )
     shared = pd.Series(map(_shared_words, frame["sentence_a"], frame["sentence_b"])).mean()
-    yield _figures("§5.1", "Share of B's tokens that A has too", [0.57], [shared], overview)
+    yield _figures("§5.1", "Share of B's tokens that A has too", [0.57], [shared], None)
 
 
 def _embeddings(study: Study) -> Iterator[Check]:
-    frame, both = study.frame, Behind("Disagreement", {"over": ["smatch", "s2match"]})
+    frame, both = study.frame, ["smatch", "s2match"]
     gains = frame["s2match"] - frame["smatch"]
     between = [correlate(frame["smatch"], frame["s2match"], method) or 0 for method in METHODS]
-    yield _figures("§5.2", "Smatch with S²match: Pearson, Spearman", [0.98, 0.98], between, both)
+    what = "Smatch with S²match: Pearson, Spearman"
+    yield _figures("§5.2", what, [0.98, 0.98], between, Behind("", both))
     lower = int((gains < 0).sum())
-    yield _claim(
-        "§5.2", "S²match is never below Smatch", not lower, f"Below on {lower} pairs", both
-    )
+    found = f"Below on {counted(lower, 'pair')}"
+    yield _claim("§5.2", "S²match is never below Smatch", not lower, found, None)
     for what, id_, rises in (
         ("“Kind” and “type” lift S²match above Smatch", "9", True),
         (
@@ -122,8 +128,8 @@ def _embeddings(study: Study) -> Iterator[Check]:
         ),
         ("“Employer” and “boss” earn S²match nothing", CASES["employer and boss"], False),
     ):
-        holds, found = (gains[id_] > 0) == rises, f"{gains[id_]:+.3f} over Smatch"
-        yield _claim("§5.2", what, holds, found, _pair(id_, align="s2match", why="s2match"))
+        holds, found = (gains[id_] > 0) == rises, f"{typeset(gains[id_], '+.3f')} over Smatch"
+        yield _claim("§5.2", what, holds, found, _pair(id_, both, align="s2match", why="s2match"))
     yield _unchecked(
         "§5.2",
         "Cosines of kind and type, this and kind, therefore and thus, infer and cause",
@@ -132,32 +138,29 @@ def _embeddings(study: Study) -> Iterator[Check]:
     )
 
 
-def _agreement(frame: pd.DataFrame, ranks: pd.Series) -> Iterator[Check]:
-    most = Behind("Disagreement", {"n": str(_READ)})
+def _agreement(frame: pd.DataFrame, ranks: pd.Series, agreed: pd.Series) -> Iterator[Check]:
+    most = Behind("Disagreement", THREE, {"n": str(_READ)})
     dissimilar = frame[frame["gold"] <= 1]
     ours = _listed(
         dissimilar.loc[ranks[dissimilar.index].nsmallest(_READ).index, list(THREE)].mean()
     )
     reason = f"It does not say which 30. On the 30 of them with most disagreement, ours are {ours}."
     what = f"Means on 30 pairs rated 0 or 1: {_TITLES}"
-    yield _unchecked("Table 3", what, "0.59, 0.29, 0.93", reason)._replace(
-        behind=Behind("Disagreement", {"n": str(_READ), "rating": "0_1"})
-    )
+    yield _unchecked("Table 3", what, "0.59, 0.29, 0.93", reason)
     low = int((frame.loc[ranks.nsmallest(_READ).index, "gold"] <= 2).sum())
     what = "Most pairs on which the metrics disagree are rated dissimilar"
     yield _claim(
         "§5.3", what, low > _READ / 2, f"{low} of the top {_READ} are rated 2 or less", most
     )
     what = "Rank of stock and bond, by disagreement"
-    yield _figures("§5.3", what, [1], [ranks["10"]], _pair("10"), RANK_TOLERANCE)
+    yield _figures("§5.3", what, [1], [ranks["10"]], _pair("10", list="all"), RANK_TOLERANCE)
     z = z_scores(frame[list(THREE)]).loc["10"]
-    yield _figures(
-        "§5.3", f"Its z-scores: {_TITLES}", [0.97, -2.2, 0.4], [*z], _pair("10"), Z_TOLERANCE
-    )
+    yield _figures("§5.3", f"Its z-scores: {_TITLES}", [0.97, -2.2, 0.4], [*z], None, Z_TOLERANCE)
     for words, id_, rank in ("Sudanese soldiers", "292", 1), ("top-down", "583", 4):
-        what, found = f"Rank of the {words} pair, by agreement", len(ranks) + 1 - ranks[id_]
-        yield _figures("§5.4", what, [rank], [found], _pair(id_), RANK_TOLERANCE)
-    ends = int(frame.loc[ranks.nlargest(_READ).index, "gold"].isin([0, 1, 4, 5]).sum())
+        what, found = f"Rank of the {words} pair, by agreement", agreed[id_]
+        behind = _pair(id_, list="least", n=str(LONGEST_LIST)) if found <= LONGEST_LIST else None
+        yield _figures("§5.4", what, [rank], [found], behind, RANK_TOLERANCE)
+    ends = int(frame.loc[agreed.nsmallest(_READ).index, "gold"].isin([0, 1, 4, 5]).sum())
     what = "Most pairs on which the metrics agree are rated clearly alike or clearly not"
     yield _claim(
         "§5.4", what, ends > _READ / 2, f"{ends} of the top {_READ} are rated 0, 1, 4 or 5", most
@@ -165,7 +168,6 @@ def _agreement(frame: pd.DataFrame, ranks: pd.Series) -> Iterator[Check]:
 
 
 def _negation_and_paraphrase(frame: pd.DataFrame) -> Iterator[Check]:
-    negated = Behind("Phenomena", {"slice": "negation differs"})
     yield _scores("§5.5", "The “never” pair", frame, "1102", (0.86, 0.45, 0.97))
     for place, what, printed, reason in (
         ("§5.5", "Negated pairs in the data", "2", "It gives no rule for what counts as one."),
@@ -176,19 +178,18 @@ def _negation_and_paraphrase(frame: pd.DataFrame) -> Iterator[Check]:
             "Those pairs are not published.",
         ),
     ):
-        yield _unchecked(place, what, printed, reason)._replace(behind=negated)
+        yield _unchecked(place, what, printed, reason)
     yield from _at_rating("Table 5", frame, 5, 164, (0.74, 0.90, 0.96))
     yield _scores("Figure 3", "The IRA pair", frame, "3", (0.65, 0.92, 0.97))
 
 
 def _roles(frame: pd.DataFrame, z: pd.DataFrame, ranks: pd.Series) -> Iterator[Check]:
-    bulls = _pair("858")
     yield _figures(
         "Figure 4",
         "Rank of the bulls pair, by disagreement",
         [9],
         [ranks["858"]],
-        bulls,
+        _pair("858", list="all"),
         RANK_TOLERANCE,
     )
     yield _figures(
@@ -196,7 +197,7 @@ def _roles(frame: pd.DataFrame, z: pd.DataFrame, ranks: pd.Series) -> Iterator[C
         f"Its z-scores: {_TITLES}",
         [-0.655, -3.31, -2.67],
         [*z.loc["858"]],
-        bulls,
+        None,
         Z_TOLERANCE,
     )
     for id_ in "437", "515":  # the data has it twice, and the paper does not say which it means
@@ -209,9 +210,10 @@ _TITLES = ", ".join(METRICS[name].title for name in THREE)
 def _at_rating(
     place: str, frame: pd.DataFrame, rating: int, count: int, means: Sequence[float]
 ) -> Iterator[Check]:
-    rated, behind = frame[frame["gold"] == rating], Behind("Pair", {"rating": f"{rating}_{rating}"})
-    yield _figures(place, f"Pairs rated {rating}", [count], [len(rated)], behind, 0)
-    yield _figures(place, f"Their means: {_TITLES}", means, [*rated[list(THREE)].mean()], behind)
+    rated = frame[frame["gold"] == rating]
+    yield _figures(place, f"Pairs rated {rating}", [count], [len(rated)], Behind(""), 0)
+    ours = [*rated[list(THREE)].mean()]
+    yield _figures(place, f"Their means: {_TITLES}", means, ours, Behind("", THREE))
 
 
 def _scores(
@@ -227,7 +229,7 @@ def _figures(
     what: str,
     printed: Sequence[float],
     ours: Sequence[float],
-    behind: Behind,
+    behind: Behind | None,
     tolerance: float = SCORE_TOLERANCE,
 ) -> Check:
     """Compared as they are shown, so that a reader can apply the rule."""
@@ -241,7 +243,7 @@ def _figures(
     )
 
 
-def _claim(place: str, what: str, holds: bool, found: str, behind: Behind) -> Check:
+def _claim(place: str, what: str, holds: bool, found: str, behind: Behind | None) -> Check:
     return Check(place, what, "", found, "reproduced" if holds else "differs", behind)
 
 
@@ -249,12 +251,12 @@ def _unchecked(place: str, what: str, printed: str, reason: str) -> Check:
     return Check(place, what, printed, reason, "can't be checked")
 
 
-def _pair(id_: str, **params: str) -> Behind:
-    return Behind("Pair", {"id": id_, **params})
+def _pair(id_: str, metrics: Sequence[str] = THREE, **params: str) -> Behind:
+    return Behind("Pair", metrics, {"id": id_, **params})
 
 
 def _listed(figures: Sequence[float], form: str = ".2f") -> str:
-    return ", ".join(format(figure, form).replace("-", "−") for figure in figures)
+    return ", ".join(typeset(figure, form) for figure in figures)
 
 
 def _shared_words(a: str, b: str) -> float:

@@ -1,17 +1,20 @@
 """The experiments of López-Ponce et al. (2024), run again, beside the paper's figures."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from semlens.analysis.schema import Json, plain_data
 from semlens.analysis.statistics import correlation
 from semlens.analysis.statistics.intervals import interval
 from semlens.analysis.statistics.significance import compare
-from semlens.analysis.summary import Summary, plain_data
 from semlens.base.languages import LANGUAGES
 from semlens.base.progress import Progress, silent
+from semlens.base.wording import listed
 from semlens.datasets.corpora.semrel import SPLITS, semrel
 from semlens.metrics.sand import regressors, training
 from semlens.metrics.sand.features import GROUPS, SEVEN
@@ -19,6 +22,7 @@ from semlens.metrics.sand.metric import Sand, extended_choice
 from semlens.metrics.sand.regressors import PAPER_REGRESSORS
 from semlens.runtime import shipped
 from semlens.runtime.cache import NO_CACHE, Cache
+from semlens.studies.study import Study
 
 ALL = "all"
 RATING_BINS = 20
@@ -43,6 +47,56 @@ _TABLE_3 = {"eng": (0.8133, 0.7945, 0.8197, 0.8117), "esp": (0.6881, 0.6997, 0.6
 _SUBMITTED = {"eng": 0.83, "esp": 0.73}  # on the test splits
 
 
+@dataclass(frozen=True)
+class Refit(Sand):
+    """SAND with some of the paper's features and any of its regressors. It is never stored."""
+
+    chosen_features: tuple[str, ...] = SEVEN
+    chosen_regressor: str = "ridge"
+
+    @property
+    def features(self) -> Sequence[str]:
+        return self.chosen_features
+
+    @property
+    def regressor(self) -> str:
+        return self.chosen_regressor
+
+    @property
+    def signature(self) -> str:
+        own = "" if self.features == SEVEN else f"|features:{','.join(self.features)}"
+        return super().signature + own
+
+    @property
+    def in_words(self) -> str:
+        features = "all seven features" if self.features == SEVEN else listed(self.features)
+        return f"{PAPER_REGRESSORS[self.regressor]}, with {features}"
+
+    def fitted(self, cache: Cache = NO_CACHE, progress: Progress = silent) -> dict[str, Any]:
+        return _model(self)
+
+    def held_out(self) -> tuple[pd.DataFrame, pd.Series]:
+        """The features of the last split, and its predictions."""
+        table = _tables(self.language)[SPLITS[self.language][-1]]
+        rows = table[list(self.features)].to_numpy()
+        return table, pd.Series(regressors.predict(self.fitted()["regressor"], rows), table.index)
+
+    def in_place_of_sand(self, study: Study) -> Study:
+        """A study of SemRel with this fit's scores."""
+        scores = study.scores | {self.name: self.score(study.dataset.pairs)}
+        return replace(study, metrics=study.metrics | {self.name: self}, scores=scores)
+
+
+@lru_cache(maxsize=len(LANGUAGES))
+def _tables(language: str) -> dict[str, pd.DataFrame]:
+    return feature_tables(Sand(language))
+
+
+@lru_cache(maxsize=16)
+def _model(fit: Refit) -> dict[str, Any]:
+    return training.train(fit.extractor, fit.features, fit.regressor, NO_CACHE, silent)
+
+
 def feature_tables(
     metric: Sand, cache: Cache = NO_CACHE, progress: Progress = silent
 ) -> dict[str, pd.DataFrame]:
@@ -65,7 +119,7 @@ def refit(
     }
 
 
-def figures(predicted: pd.Series, table: pd.DataFrame) -> Summary:
+def figures(predicted: pd.Series, table: pd.DataFrame) -> Json:
     gold = table["gold"]
     return {
         "n": len(table),
@@ -75,7 +129,7 @@ def figures(predicted: pd.Series, table: pd.DataFrame) -> Summary:
     }
 
 
-def sand_report(metric: Sand, cache: Cache = NO_CACHE, progress: Progress = silent) -> Summary:
+def sand_report(metric: Sand, cache: Cache = NO_CACHE, progress: Progress = silent) -> Json:
     """Refit everything from the features."""
     metric, language = replace(metric, configuration="paper"), metric.language
     tables = feature_tables(metric, cache, progress)
@@ -85,7 +139,9 @@ def sand_report(metric: Sand, cache: Cache = NO_CACHE, progress: Progress = sile
     for done, (group, regressor) in enumerate(fits):
         progress("Fitting", done, len(fits))
         predictions[group, regressor] = refit(tables, GROUPS.get(group, SEVEN), regressor, language)
-    ablation: Summary = {split: {group: {} for group, _ in fits} for split in held_out}
+    ablation: dict[str, dict[str, dict[str, float | None]]] = {
+        split: {group: {} for group, _ in fits} for split in held_out
+    }
     for (group, regressor), predicted in predictions.items():
         for split in held_out:
             spearman = correlation.correlate(predicted[split], tables[split]["gold"], "spearman")
@@ -118,12 +174,12 @@ def sand_report(metric: Sand, cache: Cache = NO_CACHE, progress: Progress = sile
     return plain_data(report)
 
 
-def stored_report(language: str) -> Summary:
+def stored_report(language: str) -> Json:
     """The report that `semlens precompute` wrote."""
     return (shipped.manifest(f"semrel-{language}") or {})["sand"]
 
 
-def sand_headline(report: Summary) -> str:
+def sand_headline(report: Json) -> str:
     split = SPLITS[report["language"]][-1]
     ours = report["splits"][split][report["regressor"]]
     paper = report["paper"]
@@ -137,7 +193,7 @@ def sand_headline(report: Summary) -> str:
 
 def _extended(
     paper: Sand, baseline: dict[str, pd.Series], cache: Cache, progress: Progress
-) -> Summary:
+) -> Json:
     metric = replace(paper, configuration="extended")
     tables = feature_tables(metric, cache, progress)
     splits = {}
@@ -146,7 +202,7 @@ def _extended(
     ).items():
         gold = tables[split]["gold"]
         lead = compare(predicted, baseline[split][gold.index], gold, "spearman", _alone(gold))
-        splits[split] = figures(predicted, tables[split]) | {"lead": lead and lead._asdict()}
+        splits[split] = {**figures(predicted, tables[split]), "lead": lead and lead._asdict()}
     return {"signature": metric.signature, **extended_choice(metric.language), "splits": splits}
 
 

@@ -7,7 +7,8 @@ from semlens.datasets import load_dataset
 from semlens.export.citations import bibtex
 from semlens.export.reports import render_report
 from semlens.export.tables import latex
-from semlens.export.tables.report_sheets import report_sheets, sand_sheets
+from semlens.export.tables.report_sheets import report_sheets
+from semlens.export.tables.sand_sheets import sand_sheets
 from semlens.export.tables.sheets import Figure, Sheet, render
 from semlens.metrics import METRICS
 from semlens.reports.report import build_report

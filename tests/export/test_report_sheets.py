@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from semlens.export.reports import plain_text
-from semlens.export.tables.report_sheets import report_sheets, sand_sheets
+from semlens.export.tables.report_sheets import report_sheets
+from semlens.export.tables.sand_sheets import sand_sheets
 from semlens.export.tables.sheets import Figure
 from semlens.metrics.base import Score
 from semlens.reports.report import build_report

@@ -1,7 +1,7 @@
 """A table as data, and how its numbers read whatever the format."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Literal, NamedTuple
@@ -18,6 +18,7 @@ _LARGEST_IN_FULL = 1e9
 _EMS_OF_A_MARK = 0.4
 _FAINT = 0.4
 
+Params = Mapping[str, str | Sequence[str] | None]
 Medium = Literal["page", "file", "csv"]
 
 
@@ -25,7 +26,7 @@ class Link(NamedTuple):
     """A page of the dashboard, "" for the Overview, with the URL parameters to set or drop."""
 
     page: str
-    params: Mapping[str, str | Sequence[str] | None] | None = None
+    params: Params | None = None
 
 
 class Bar(NamedTuple):
@@ -99,10 +100,13 @@ class Text(NamedTuple):
 
 
 class Drawn(NamedTuple):
-    """A cell that a page draws in a way of its own. `html` may be a whole `td`."""
+    """A cell that a page draws in a way of its own.
+
+    `html` may be a whole `td`, or a function that gives it, which only the page calls.
+    """
 
     cell: str | float | Figure | None
-    html: Markup
+    html: Markup | Callable[[], Markup]
 
 
 class Column(NamedTuple):
@@ -120,10 +124,11 @@ Heading = str | Text | Drawn | Column
 class Sheet:
     """A table, defined once for the page and every file format. Its text is taken literally.
 
-    `scope` tells a file's reader which pairs the figures are of. A `key` explains the marks in
-    files; the page then shows neither, and has bold and colour for them. `best` says whether the
-    figures of each column or of each row compete for being the highest. If the sheet is `grouped`,
-    the page turns its first column into headings between the rows. `style` names CSS classes.
+    Two fields are for files alone: `scope` says which pairs the figures are of, and `key` holds
+    notes that the page does without. Given a key, the page has bold and colour in place of marks.
+    `best` says whether the figures of each column or of each row compete for being the highest.
+    If the sheet is `grouped`, the page turns its first column into headings between the rows.
+    `style` names CSS classes.
     """
 
     title: str
@@ -156,7 +161,7 @@ class Sheet:
         return replace(self, header=list(kept.values()), rows=rows)
 
     def printed(self, *, data: bool = False) -> "Sheet":
-        """The sheet as a file has it: words, numbers, figures and notes. CSV asks for all `data`."""
+        """The sheet as a file has it: words, numbers and notes. CSV asks for all the `data`."""
         sheet = self.on("file", "csv") if data else self.on("file")
         rows = [list(map(plain, row)) for row in sheet.rows]
         notes = [*sheet.key, *sheet.notes, *filter(None, [sheet.scope])]

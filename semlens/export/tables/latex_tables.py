@@ -67,7 +67,7 @@ def table(sheet: Sheet, style: LatexStyle | None = None) -> str:
             rf"\begin{{{name}}}[htbp]",
             r"\centering\small\setlength{\tabcolsep}{4pt}",
             caption,
-            r"\providecommand{\resizebox}[3]{#3}% With graphicx, a table never runs into the margin.",
+            r"\providecommand{\resizebox}[3]{#3}% With graphicx, a wide table shrinks to fit.",
             "\n\\par\\medskip\n".join(tabulars),
             *(_notes(notes) if place == len(floats) - 1 else ()),
             rf"\end{{{name}}}",

@@ -1,27 +1,54 @@
-"""The tables of a study's report and of SAND's, each defined once for every format."""
+"""The tables of a study's report, each defined once for the page and for every format."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from string import ascii_lowercase
 
-from semlens.analysis.statistics.correlation import METHODS
-from semlens.analysis.summary import SIGNIFICANT, Summary
-from semlens.export.tables.cells import Cell, Figure, Sheet
-from semlens.metrics.sand.regressors import PAPER_REGRESSORS, TITLES
+from semlens.analysis.schema import (
+    Json,
+    Lead,
+    MetricSummary,
+    PaperRow,
+    PaperSummary,
+    Summary,
+    interval_of,
+)
+from semlens.analysis.statistics.correlation import METHODS, Method
+from semlens.analysis.statistics.resampling import PERMUTATIONS
+from semlens.analysis.summary import SIGNIFICANT
+from semlens.analysis.tagging import SOURCE
+from semlens.base.wording import counted, listed, p_value, typeset
+from semlens.export.tables.cells import (
+    ANY_SCALE,
+    Bar,
+    Cell,
+    Column,
+    Dot,
+    Drawn,
+    Figure,
+    Link,
+    Shade,
+    Sheet,
+    Text,
+    failing,
+)
+from semlens.export.tables.slice_sheets import phenomena_sheet
+from semlens.export.text import tag
 from semlens.reports.paper import FIGURES
-from semlens.reports.sand_report import ALL
 
-__all__ = ["report_sheets", "sand_sheets"]
+__all__ = ["TEST", "correlation_cell", "p_figure", "report_sheets"]
 
-_TEST = "a paired permutation test (PERM-BOTH)"
-_ADJUSTED = f"p < {SIGNIFICANT} in {_TEST}, adjusted by Holm's method"
-_P = ".4f"  # the least that the test can give is 0.0001
-_ABLATION_TABLE = {"eng": 1, "esp": 2}
+TEST = "a paired permutation test (PERM-BOTH)"
+_ADJUSTED = f"p < {SIGNIFICANT} in {TEST}, adjusted by Holm's method"
+_LEAST_P = round(1 / (PERMUTATIONS + 1), 6)
+_NO_CORRELATION = "too few pairs, or all their scores or ratings are the same"
+_SIGNIFICANT_SHADE = 0.4
 
 
-def report_sheets(report: Summary) -> dict[str, Sheet]:
+def report_sheets(report: Summary, scope: str = "") -> dict[str, Sheet]:
     """The tables that a report has figures for, in reading order."""
+    titles = {name: each["title"] for name, each in report["metrics"].items() if each["n"]}
     sheets = {
         "contrasts": _contrasts(report),
         "correlations": _correlations(report),
@@ -29,28 +56,33 @@ def report_sheets(report: Summary) -> dict[str, Sheet]:
         "sources": _sources(report),
         "between": _between(report),
         "means": _means(report),
+        "phenomena": phenomena_sheet(report.get("phenomena", {}), titles),
     }
     signatures = [each["signature"] for each in report["metrics"].values()]
     sheets = {key: replace(sheet, signatures=signatures) for key, sheet in sheets.items()}
     if "paper" in report:
         sheets["paper"] = _paper(report["paper"])
-    return {key: sheet for key, sheet in sheets.items() if sheet.rows}
+    return {key: replace(sheet, scope=scope) for key, sheet in sheets.items() if sheet.rows}
 
 
-def sand_sheets(report: Summary) -> dict[str, Sheet]:
-    """The tables of a SAND report."""
-    return {
-        "results": _sand_results(report),
-        "ablation": _sand_ablation(report),
-        "extended": _sand_extended(report),
-        "cross_validation": _sand_cross_validation(report["extended"]),
-    }
+def p_figure(p: float | None, *, at_floor: bool | None = None) -> Figure:
+    """A p-value of the permutation test. The least that the test can give is an upper bound."""
+    return Figure(p, form=".4f", at_most=p == _LEAST_P if at_floor is None else at_floor)
+
+
+def correlation_cell(value: float | None) -> Figure:
+    """A correlation in a grid, where a weak one stands out."""
+    return Figure(value, why=_NO_CORRELATION, picture=failing(value))
+
+
+def _named(report: Summary, name: str) -> Text:
+    return Text(report["metrics"][name]["title"], metric=name)
 
 
 def _contrasts(report: Summary) -> Sheet:
     found = [each for each in report["metrics"].values() if each.get("contrasts")]
 
-    def wins(preference: Summary | None) -> Cell:
+    def wins(preference: Json | None) -> Cell:
         return (
             Figure(preference["rate"], preference["interval"], form=".1%") if preference else None
         )
@@ -73,36 +105,48 @@ def _correlations(report: Summary) -> Sheet:
         if test["significant"]
     }
 
-    def estimate(name: str, method: str) -> Figure:
+    def estimate(name: str, method: Method) -> Figure:
+        each = metrics[name]
         mark = ",".join(letters[other] for other in metrics if (method, name, other) in beaten)
-        return Figure(metrics[name][method], metrics[name][f"{method}_interval"], mark)
+        interval = interval_of(each, method)
+        return Figure(each[method], interval, mark, why=each["problem"], picture=Dot(name))
 
-    notes = []
-    if report["differences"]:
-        notes.append(f"Letters name the rows that a figure is significantly above: {_ADJUSTED}.")
-    for each in metrics.values():
-        if each["problem"]:
-            notes.append(f"{each['title']} has no correlation: {each['problem']}")
-        elif each["missing"]:
-            notes.append(f"{each['title']} has no score for {each['missing']:,} of the pairs.")
-        if each["trained_on"]:
-            notes.append(
-                f"{each['title']} was trained on {each['trained_on']:,} pairs, left out here."
-            )
+    rows: list[Sequence[Cell]] = [
+        [letters[name], _named(report, name), _count(each), *(estimate(name, m) for m in METHODS)]
+        for name, each in metrics.items()
+    ]
+    headings = (Text(m.title(), "with its 95% interval", term=m.title()) for m in METHODS)
+    key = [f"Letters name the rows that a figure is significantly above: {_ADJUSTED}."]
     return Sheet(
         f"Against the ratings, pooled, with 95% intervals by {report['resampled_by']}",
-        ["Row", "Metric", "Pairs", *(method.title() for method in METHODS)],
-        [
-            [
-                letters[name],
-                each["title"],
-                each["correlated"],
-                *(estimate(name, m) for m in METHODS),
-            ]
-            for name, each in metrics.items()
-        ],
-        notes,
+        [Column("Row", "file"), "Metric", "Pairs", *headings],
+        rows,
+        [note for each in metrics.values() for note in _left_out(each)],
+        key=key if report["differences"] else (),
+        best="column",
+        style="correlations",
     )
+
+
+def _count(figures: MetricSummary) -> Figure:
+    """How many pairs a correlation rests on, and why the others are left out."""
+    reasons = (
+        (figures["missing"], "has no score", "have no score"),
+        (figures["trained_on"], "is in its training data", "are in its training data"),
+        (figures["n"] - figures["correlated"], "has no rating", "have no rating"),
+    )
+    left_out = listed(counted(*reason) for reason in reasons if reason[0])
+    tip = f"Left out: {left_out}." if left_out else ""
+    return Figure(figures["correlated"], form=",d", competes=False, tip=tip)
+
+
+def _left_out(each: MetricSummary) -> Iterator[str]:
+    if each["problem"]:
+        yield f"{each['title']} has no correlation: {each['problem']}"
+    elif each["missing"]:
+        yield f"{each['title']} has no score for {each['missing']:,} of the pairs."
+    if seen := each["trained_on"]:
+        yield f"{each['title']} was trained on {counted(seen, 'pair')}, left out here."
 
 
 def _letters(metrics: Mapping[str, object]) -> dict[str, str]:
@@ -112,179 +156,120 @@ def _letters(metrics: Mapping[str, object]) -> dict[str, str]:
 
 
 def _differences(report: Summary) -> Sheet:
-    metrics = report["metrics"]
+    # Holm's method hands an adjusted p on to the next tests, and with it its being a bound.
+    bounds = {(t["method"], t["p_holm"]) for t in report["differences"] if t["p"] == _LEAST_P}
+
+    def row(test: Lead) -> list[Cell]:
+        at_floor, significant = (test["method"], test["p_holm"]) in bounds, test["significant"]
+        lead = Figure(
+            test["difference"],
+            mark="*" if significant else "",
+            note=p_value(test["p_holm"], at_floor=at_floor),
+            strong=significant,
+            picture=Shade(_SIGNIFICANT_SHADE if significant else 0, test["higher"]),
+        )
+        rivals = _named(report, test["higher"]), _named(report, test["lower"])
+        p_values = p_figure(test["p"]), p_figure(test["p_holm"], at_floor=at_floor)
+        return [test["method"].title(), *rivals, lead, *p_values]
+
     return Sheet(
         "Differences between the metrics' correlations with the ratings",
         ["Correlation", "Higher", "Lower", "By", "p", "p, adjusted"],
-        [
-            [
-                test["method"].title(),
-                metrics[test["higher"]]["title"],
-                metrics[test["lower"]]["title"],
-                Figure(test["difference"], mark="*" * test["significant"]),
-                Figure(test["p"], form=_P),
-                Figure(test["p_holm"], form=_P),
-            ]
-            for test in report["differences"]
-        ],
-        [f"* Significant: {_ADJUSTED}. Each test uses the pairs that both metrics scored."],
+        list(map(row, report["differences"])),
+        key=[f"* Significant: {_ADJUSTED}. Each test uses the pairs that both metrics scored."],
     )
 
 
 def _sources(report: Summary) -> Sheet:
-    metrics = report["metrics"].values() if report["ratings"]["n"] else []
+    metrics = report["metrics"] if report["ratings"]["n"] else {}
 
-    def row(method: str, source: str) -> list[Cell]:
-        found = [each["sources"][source] for each in metrics]
-        pairs = max(each["n"] for each in found)
-        return [method.title(), source, pairs, *(Figure(each[method]) for each in found)]
+    def row(method: Method, source: str) -> list[Cell]:
+        found = [each["sources"][source] for each in metrics.values()]
+        name = Text(source, link=Link("Phenomena", {"slice": SOURCE + source}))
+        figures = (correlation_cell(each[method]) for each in found)
+        return [method.title(), name, max(each["n"] for each in found), *figures]
 
-    sources = sorted({source for each in metrics for source in each["sources"]})
+    sources = sorted({source for each in metrics.values() for source in each["sources"]})
     return Sheet(
         "Against the ratings, within each source",
-        ["Correlation", "Source", "Pairs", *(each["title"] for each in metrics)],
+        [Column("Correlation", "file"), "Source", "Pairs", *(_named(report, n) for n in metrics)],
         [row(method, source) for method in METHODS for source in sources],
+        best="row",
+        style="grid wide counted",
     )
 
 
 def _between(report: Summary) -> Sheet:
-    titles = {name: each["title"] for name, each in report["metrics"].items()}
+    names = list(report["metrics"])
 
-    def row(method: str, a: str) -> list[Cell]:
-        found = ("" if a == b else Figure(report["between"][a][b][method]) for b in titles)
-        return [method.title(), titles[a], *found]
+    def row(method: Method, a: str) -> list[Cell]:
+        found = ("" if a == b else correlation_cell(report["between"][a][b][method]) for b in names)
+        return [method.title(), _named(report, a), *found]
 
     return Sheet(
         "The metrics against each other, pooled",
-        ["Correlation", "Metric", *titles.values()],
-        [row(method, name) for method in METHODS for name in titles if len(titles) > 1],
+        [Column("Correlation", "file"), "Metric", *(_named(report, name) for name in names)],
+        [row(method, name) for method in METHODS for name in names if len(names) > 1],
+        style="grid wide",
     )
 
 
 def _means(report: Summary) -> Sheet:
-    ratings = report["ratings"]
-    ends = ("lowest", "highest") if ratings["n"] else ()
-    counts = " and ".join(f"{ratings[f'n_{end}']:,} have the {end}" for end in ends)
-    notes = [f"Of {ratings['n']:,} rated pairs, {counts} rating."] if ends else []
-    notes += (
-        f"{each['title']} has no scores: {each['problem']}"
-        for each in report["metrics"].values()
-        if not each["n"]
-    )
+    ratings, metrics = report["ratings"], report["metrics"]
+    header, notes = [Text("Mean")], []
+    if ratings["n"]:
+        lowest, highest = ratings["n_lowest"], ratings["n_highest"]
+        header += [
+            Text(f"Rated {ratings['lowest']:g} (lowest)", counted(lowest, "pair")),
+            Text(f"Rated {ratings['highest']:g} (highest)", counted(highest, "pair")),
+        ]
+        notes.append(
+            f"Of {counted(ratings['n'], 'rated pair')}, {counted(lowest, 'has', 'have')} "
+            f"the lowest and {counted(highest, 'has', 'have')} the highest rating."
+        )
+
+    def row(name: str, each: MetricSummary) -> list[Cell]:
+        means = [each["mean"], each["mean_at_lowest"], each["mean_at_highest"]][: len(header)]
+        why = "" if each["n"] else "no scores"
+        figures = (Figure(x, form=ANY_SCALE, why=why, picture=Bar(x, name)) for x in means)
+        return [_named(report, name), each["n"], *figures]
+
+    unscored = (each for each in metrics.values() if not each["n"])
     return Sheet(
         "Mean scores",
-        ["Metric", "Pairs", "Mean", *(f"Rated {ratings[end]:g} ({end})" for end in ends)],
-        [
-            [each["title"], each["n"], each["mean"], *(each[f"mean_at_{end}"] for end in ends)]
-            for each in report["metrics"].values()
-        ],
-        notes,
+        ["Metric", "Pairs", *header],
+        [row(*each) for each in metrics.items()],
+        [f"{each['title']} has no scores: {each['problem']}" for each in unscored],
+        key=notes,
     )
 
 
-def _paper(paper: Summary) -> Sheet:
-    def beside(row: Summary, key: str) -> Figure:
-        mark = "*" * (key in row["differs"])
-        return Figure(row["ours"][key], mark=mark, published=f"{row['paper'][key]:.2f}")
+def _paper(paper: PaperSummary) -> Sheet:
+    def beside(row: PaperRow, key: str) -> Drawn:
+        ours, theirs, differs = row["ours"][key], f"{row['paper'][key]:.2f}", key in row["differs"]
+        digits = tag("b", "–" if ours is None else typeset(ours))
+        html = tag("td.figure.number", digits, " ≠ " if differs else " = ", theirs)
+        return Drawn(Figure(ours, mark="*" if differs else "", published=theirs), html)
 
     rows = paper["rows"]
     return Sheet(
         "Beside Tables 1 and 2 of Leung, Wein and Schneider (2022): ours (theirs; * differs)",
-        ["Metric", *(key.title() for key in FIGURES)],
-        [[row["title"], *(beside(row, key) for key in FIGURES)] for row in rows],
-        [*(f"* {row['title']}: {row['why']}" for row in rows if row["why"]), paper["note"]],
-        [row["signature"] for row in rows],
-    )
-
-
-def _sand_results(report: Summary) -> Sheet:
-    paper, splits = report["paper"], report["splits"]
-    return Sheet(
-        "SAND: Spearman with 95% intervals, beside López-Ponce et al. (2024)",
         [
-            "Regressor",
-            *(split.title() for split in splits),
-            f"Table {_ABLATION_TABLE[report['language']]}",
-            "Table 3",
+            "Metric",
+            *(Text(method.title(), term=method.title()) for method in METHODS),
+            "Mean",
+            Column("Why a cell differs", "page"),
         ],
         [
             [
-                title,
-                *(_spearman(split[name]) for split in splits.values()),
-                Figure(paper["ablation"][ALL][name], form=".4f"),
-                Figure(paper["table_3"][name], form=".4f"),
+                Text(row["title"], metric=row["metric"]),
+                *(beside(row, key) for key in FIGURES),
+                Text("", row["why"]),
             ]
-            for name, title in PAPER_REGRESSORS.items()
+            for row in rows
         ],
-        [
-            "The paper's tables are for dev, and disagree with each other.",
-            *(f"{a} stands in for the paper's {b}." for a, b in report["stand_ins"].items()),
-            *(
-                f"Pairs of {split} that are in train too are left out: {count}."
-                for split, count in report["left_out"].items()
-                if count
-            ),
-        ],
-        [report["signature"]],
+        [paper["note"]],
+        [row["signature"] for row in rows],
+        key=[f"* {row['title']}: {row['why']}" for row in rows if row["why"]],
+        style="prose",
     )
-
-
-def _sand_ablation(report: Summary) -> Sheet:
-    def row(group: str, ours: Summary) -> list[Cell]:
-        theirs = report["paper"]["ablation"][group]
-        cells = (Figure(ours[name], published=f"{theirs[name]:.4f}") for name in PAPER_REGRESSORS)
-        return [group, *cells]
-
-    return Sheet(
-        "SAND: Spearman on dev with each group of features alone, ours (the paper's)",
-        ["Features", *PAPER_REGRESSORS.values()],
-        [row(*each) for each in report["ablation"]["dev"].items()],
-        signatures=[report["signature"]],
-    )
-
-
-def _sand_extended(report: Summary) -> Sheet:
-    extended = report["extended"]
-
-    def row(split: str, ours: Summary) -> list[Cell]:
-        lead = ours["lead"] or {"difference": None, "p": None}
-        significant = lead["p"] is not None and lead["p"] < SIGNIFICANT
-        return [
-            split.title(),
-            ours["n"],
-            _spearman(report["splits"][split][report["regressor"]]),
-            _spearman(ours),
-            Figure(lead["difference"], mark="*" * significant),
-            Figure(lead["p"], form=_P),
-        ]
-
-    return Sheet(
-        "SAND: Spearman of our extended configuration, with 95% intervals",
-        ["Split", "Pairs", "Paper's configuration", "Extended", "Lead", "p"],
-        [row(*each) for each in extended["splits"].items()],
-        [
-            f"Extended: {TITLES[extended['regressor']]}, with {', '.join(extended['features'])}.",
-            f"* Significant: p < {SIGNIFICANT} in {_TEST}.",
-        ],
-        [report["signature"], extended["signature"]],
-    )
-
-
-def _sand_cross_validation(extended: Summary) -> Sheet:
-    results = extended["cross_validation"]
-    names = list(next(iter(results.values())))
-    best = max(score for row in results.values() for score in row.values())
-    return Sheet(
-        "SAND: mean Spearman over five folds of train, by which the extension was chosen",
-        ["Features", *(TITLES[name] for name in names)],
-        [
-            [label, *(Figure(row[n], mark="†" * (row[n] == best), form=".4f") for n in names)]
-            for label, row in results.items()
-        ],
-        ["† The highest."],
-        [extended["signature"]],
-    )
-
-
-def _spearman(figures: Summary) -> Figure:
-    return Figure(figures["spearman"], figures["spearman_interval"])
