@@ -25,11 +25,11 @@ class Given(Metric):
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     @property
-    def name(self) -> str:  # type: ignore[override]
+    def name(self) -> str:  # type: ignore[override, unused-ignore]
         return self.key
 
     @property
-    def title(self) -> str:  # type: ignore[override]
+    def title(self) -> str:  # type: ignore[override, unused-ignore]
         kind, _, label = self.key.partition(":")
         return label if f"{kind}:" == COLUMN else f"{label} (as saved)"
 
