@@ -1,52 +1,52 @@
-"""Each metric's colour and shape, the same on every page."""
+"""Each metric's marker and title on a page, by its name."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
 import streamlit as st
 from markupsafe import Markup
 
 from components.html.glossary import term
 from components.html.markup import as_text, tag, tip
-from semlens.export.figures.palette import colour
-from semlens.metrics import METRICS, described
+from semlens.metrics import METRICS, looks_of
+from semlens.metrics.base import Metric
+from semlens.metrics.given import COLUMN, SAVED, Given
+from semlens.metrics.looks import Look
 
-_SHAPES = ("circle", "diamond", "square", "triangle-up", "cross", "triangle-down", "pentagon")
+_ON_THIS_PAGE = "metrics of the page"
 
 
-class Look(NamedTuple):
-    colour: str
-    shape: str
+def describe(metrics: Mapping[str, Metric]) -> None:
+    """Say which metrics the page shows, since users add and rename them."""
+    st.session_state[_ON_THIS_PAGE] = metrics, looks_of(metrics)
 
 
 def look(name: str) -> Look:
-    if name in METRICS:
-        return Look(colour(name), _SHAPES[list(METRICS).index(name) % len(_SHAPES)])
-    # A user's own metrics take their looks in the order in which this visit meets them.
-    extras = st.session_state.setdefault("extra metrics", {})
-    place = extras.setdefault(name, len(extras))
-    return Look(colour(name, place), _SHAPES[-1 - place % len(_SHAPES)])
+    _, looks = st.session_state.get(_ON_THIS_PAGE, ({}, {}))
+    return looks.get(name) or looks_of([name])[name]
 
 
 def title(name: str) -> str:
-    return described(name).label
+    return _metric(name).label
 
 
 def option(name: str) -> str:
     """A metric's title where Streamlit reads Markdown."""
-    return as_text(described(name).label)
+    return as_text(title(name))
 
 
 def marker(name: str, style: str = "", explanation: str | None = None) -> Markup:
-    fill, shape = look(name)
-    return tag(f"i.marker.{shape}", style=f"--metric:{fill};{style}", data_tip=explanation)
+    its = look(name)
+    shape = f"--metric:{its.colour};clip-path:{its.clip_path};{style}"
+    return tag("i.marker", style=shape, data_shape=its.shape, data_tip=explanation)
 
 
 def label(name: str, text: str | None = None) -> Markup:
     """A metric's marker and title, with its definition as a tooltip."""
-    metric = described(name)
+    metric = _metric(name)
     trained = tag("small", " ", term("trained")) if metric.trained and not text else None
-    return tag("span.metric", marker(name), tip(text or metric.title, metric.summary), trained)
+    kind = "" if metric.title == metric.standard_title else f"{metric.standard_title}. "
+    words = tip(text or metric.title, kind + metric.summary)
+    return tag("span.metric", marker(name), words, trained)
 
 
 def signatures(lines: Iterable[str], *, folded: bool = True) -> Markup:
@@ -54,3 +54,9 @@ def signatures(lines: Iterable[str], *, folded: bool = True) -> Markup:
     listed = (tag("code", line) for line in lines)
     heading = tag("summary", term("signature", "Signatures"))
     return tag("details.signatures", heading, listed, open=None if folded else "")
+
+
+def _metric(name: str) -> Metric:
+    shown, _ = st.session_state.get(_ON_THIS_PAGE, ({}, {}))
+    given = name if name.startswith((COLUMN, SAVED)) else COLUMN + name
+    return shown.get(name) or METRICS.get(name) or Given(given)

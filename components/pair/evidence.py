@@ -1,76 +1,60 @@
 """One pair's aligned graphs, and the evidence behind each of its scores."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TypeVar
 
 import streamlit as st
-from markupsafe import Markup
 
-from components.html import marks, metric_styles
-from components.html.glossary import GLOSSARY, term
-from components.html.markup import (
-    as_text,
-    aside,
-    join,
-    notice,
-    number,
-    sentence,
-    show,
-    table,
-    tag,
-    tip,
-)
-from components.pair import token_maps
+from components.html import metric_styles
+from components.html.glossary import GLOSSARY
+from components.html.markup import as_text, aside, notice, sentence
+from components.pair.exhibits import show_evidence
 from components.pair.graph_view import graph_view
-from components.pair.lens_evidence import lens_evidence
-from components.pair.sand_evidence import sand_evidence
 from components.shell import progress_bars
-from components.shell.downloads import offer_files, show_table
+from components.shell.downloads import offer_files
 from components.state import address
 from components.state.session import workspace
-from semlens.amr.alignment import Alignment
-from semlens.amr.alignment.ledger import format_credit
-from semlens.analysis.aspects import aspect_scores
-from semlens.analysis.diagnosis import diagnose_cosine, diagnose_tokens
+from semlens.base.progress import Progress
 from semlens.datasets.corpora import propbank
 from semlens.errors import SemlensError
 from semlens.export.figures.graphs import FIGURE_FORMATS, graph_figure
 from semlens.metrics.base import Metric, Score
-from semlens.metrics.bertscore import BertScore, TokenMatches
-from semlens.metrics.graph_metric import GraphMetric, TripleMetric
-from semlens.metrics.lens.metric import Lensmatch
-from semlens.metrics.s2match import Graded, S2match
-from semlens.metrics.s2match_context import S2matchContext
-from semlens.metrics.sand.metric import Sand
-from semlens.metrics.sbert import CosineParts
-from semlens.metrics.scoring import explain_pair, stored_explanation
-from semlens.metrics.vector_metric import VectorMetric
+from semlens.metrics.evidence import Evidence, LeftOut
+from semlens.metrics.scoring import (
+    explain_pair,
+    leave_words_out,
+    score_pairs,
+    stored_explanation,
+    stored_scores,
+)
 from semlens.pairs import Pair
 
-_MOST_NEAR_MISSES = 12
+T = TypeVar("T")
 
 
-def choose_graph_metric(metrics: Mapping[str, Metric]) -> GraphMetric | None:
+def choose_graph_metric(metrics: Mapping[str, Metric]) -> Metric | None:
     """The heading of the graphs, with the switch between the chosen graph metrics."""
-    offered = {name: each for name, each in metrics.items() if isinstance(each, GraphMetric)}
+    offered = {name: each for name, each in metrics.items() if each.aligns}
     if not offered:
         aside("Choose a graph metric in the sidebar to see the two graphs.")
         return None
     return offered[_heading("The two graphs", "align", list(offered), help_=GLOSSARY["AMR"])]
 
 
-def show_graphs(pair: Pair, metric: GraphMetric, score: Score) -> None:
+def show_graphs(pair: Pair, metric: Metric, score: Score) -> None:
+    """The two graphs as a metric aligns them, with the ledger."""
     if score.value is None:
         notice("info", f"{metric.title} has no alignment to draw: {score.problem}")
         return
     sentences = pair.sentence_a or None, pair.sentence_b or None
-    alignment = metric.explain(pair, score)
+    alignment = metric.alignment(pair, score)
     graph_view(alignment, sentences, metric_title=metric.title, key="graphs")
     figure = partial(graph_figure, alignment, sentences, metric.title)
     files = {ending.upper(): (ending, partial(figure, ending)) for ending in FIGURE_FORMATS}
     offer_files(f"graphs {pair.id}", files, "Download the graphs")
-    if isinstance(metric, TripleMetric) and metric.measure != "f1":
-        aside(f"The ledger adds up to F. The score above is the {metric.measure}, as you chose.")
+    if abs(alignment.f1 - score.value) > 1e-5:
+        aside("The ledger adds up to F. The score above is another measure, as you chose.")
     if not propbank.FRAME_LIST.on_disk():
         _offer_glosses()
 
@@ -84,27 +68,18 @@ def why_this_score(pair: Pair, metrics: Mapping[str, Metric], scores: Mapping[st
     metric, score = metrics[name], scores[name]
     if score.value is None:
         notice("info", f"{metric.title} has no score to explain: {score.problem}")
-    elif isinstance(metric, Lensmatch):
-        lens_evidence(metric.explain(pair, score), metric.signature)
-    elif isinstance(metric, GraphMetric):
-        if isinstance(metric, S2match):
-            _graded_concepts(*metric.graded(pair, score), metric.threshold)
-        elif isinstance(metric, S2matchContext):
-            _graded_words(metric.graded(pair, score), metric.threshold)
-        aside("The same alignment, one aspect of meaning at a time.")
-        show_table(
-            "Scores by aspect",
-            join(
-                _aspects(name, metric.explain(pair, score)),
-                metric_styles.signatures([metric.signature]),
-            ),
-        )
-    elif isinstance(metric, VectorMetric):
-        _vector_evidence(pair, metric)
-    elif isinstance(metric, Sand):
-        sand_evidence(pair, metric, score)
-    else:
+    elif not metric.is_computed:
         aside(f"{metric.title} came with the data, so there is no evidence to show.")
+    else:
+        found = metric.evidence(pair, score, workspace().cache)
+        show_evidence(found, pair, metric)
+        explained = _explanation(pair, metric) if metric.explanation else []
+        show_evidence(explained or [], pair, metric)
+        if metric.needs != "sentences":
+            if not found:
+                aside(f"{metric.title} gives no evidence for its scores.")
+        elif explained is not None and not any(isinstance(each, LeftOut) for each in explained):
+            show_evidence(_left_out(pair, metric), pair, metric)
 
 
 def _heading(
@@ -117,7 +92,7 @@ def _heading(
             return names[0]
         return st.segmented_control(
             f"{title}, by metric",
-            format_func=metric_styles.option,
+            format_func={name: metric_styles.option(name) for name in names}.__getitem__,
             required=True,
             label_visibility="collapsed",
             wrap=True,
@@ -140,104 +115,43 @@ def _offer_glosses() -> None:
             st.rerun()
 
 
-def _aspects(metric: str, alignment: Alignment) -> Markup:
-    rows = (
-        [
-            tip(aspect.name.capitalize(), aspect.rule),
-            *(
-                [tag("td.absent", "not applicable: neither graph has any", colspan=4)]
-                if aspect.f1 is None
-                else [
-                    tag(
-                        "span.estimate",
-                        tag("b", number(aspect.f1, ".2f")),
-                        marks.bar(metric, aspect.f1),
-                    ),
-                    format_credit(aspect.matched),
-                    aspect.total_a,
-                    aspect.total_b,
-                ]
-            ),
-        ]
-        for aspect in aspect_scores(alignment)
+def _explanation(pair: Pair, metric: Metric) -> list[Evidence] | None:
+    """None while it waits for a click."""
+    cache = workspace().cache
+    explanation = stored_explanation(pair, metric, cache) or _on_click(
+        f"Explain {metric.title} ({progress_bars.download_note([metric]) or 'runs the model'})",
+        partial(explain_pair, pair, metric, cache),
     )
-    counts = (join(term("triple", "Triples"), f" in {side}") for side in "AB")
-    return table(["Aspect", term("F"), "Credit", *counts], rows)
+    return explanation and metric.evidence_in(explanation)
 
 
-def _graded_concepts(earned: list[Graded], missed: list[Graded], threshold: float) -> None:
-    aside(
-        "Two different concepts earn their ",
-        term("cosine"),
-        f" if it is above {threshold:g}, and half of it if either has a sense number.",
-        "" if earned else " None did here.",
-        "" if missed else " No unmatched concepts came near the threshold.",
-    )
-    rows = [[a, b, number(cosine), tag("b", number(credit))] for a, b, cosine, credit in earned]
-    near = tag("span.absent", "near miss")
-    rows += [[a, b, number(cosine), near] for a, b, cosine, _ in missed[:_MOST_NEAR_MISSES]]
-    if rows:
-        show_table(
-            "Graded concepts", table(["Concept in A", "Concept in B", "Cosine", "Credit"], rows)
-        )
+def _left_out(pair: Pair, metric: Metric) -> list[Evidence]:
+    cache = workspace().cache
+
+    def work(progress: Progress) -> LeftOut | None:
+        return leave_words_out(pair, lambda pairs: score_pairs(pairs, metric, cache, progress))
+
+    at_once = metric.score if metric.instant else partial(stored_scores, metric=metric, cache=cache)
+    try:
+        known = leave_words_out(pair, at_once)
+    except SemlensError as error:
+        aside(sentence(error))
+        return []
+    cost = progress_bars.download_note([metric]) or "scores the pair once for each"
+    found = known or _on_click(f"Leave out each word ({cost})", work)
+    return [found] if found else []
 
 
-def _graded_words(earned: list[Graded], threshold: float) -> None:
-    aside(
-        "Two different concepts earn the ",
-        term("cosine"),
-        f" of their words, as read in each sentence, if it is above {threshold:g}.",
-        "" if earned else " None did here.",
-    )
-    if earned:
-        rows = ([a, b, tag("b", number(credit))] for a, b, _, credit in earned)
-        show_table("Graded words", table(["Node in A", "Node in B", "Credit"], rows))
-
-
-def _vector_evidence(pair: Pair, metric: VectorMetric) -> None:
-    explanation = stored_explanation(pair, metric, workspace().cache) or _explain_on_click(
-        pair, metric
-    )
-    if isinstance(explanation, CosineParts):
-        show(tag("p", diagnose_cosine(explanation)))
-        if explanation.shares:
-            aside(
-                "The model averages its token vectors, so the ",
-                term("cosine"),
-                " is exactly the sum of these cells: one for each word of A with each word of B.",
-            )
-            show_table("Parts of the cosine", token_maps.cosine_shares(explanation))
-        reason = (
-            "A word's vector also carries its context"
-            if explanation.shares
-            else "This model does not average its token vectors, so the cosine does not split"
-        )
-        aside(
-            f"{reason}. Here each word is left out in turn; the number is how far the cosine moves."
-        )
-        show(token_maps.left_out(explanation))
-    elif isinstance(explanation, TokenMatches) and isinstance(metric, BertScore):
-        show(tag("p", diagnose_tokens(explanation)))
-        show_table("Token cosines", token_maps.token_matches(explanation))
-        show_table(
-            "BERTScore",
-            join(
-                token_maps.token_totals(explanation, metric),
-                metric_styles.signatures([metric.signature]),
-            ),
-        )
-
-
-def _explain_on_click(pair: Pair, metric: VectorMetric) -> object:
-    cost = progress_bars.download_note([metric]) or "runs the model"
+def _on_click(label: str, work: Callable[[Progress], T]) -> T | None:
+    """A button that gives way to the result of its work."""
     slot = st.empty()
-    if not slot.button(as_text(f"Explain {metric.title} ({cost})"), type="primary"):
+    if not slot.button(as_text(label), type="primary"):
         return None
     try:
         with progress_bars.progress_bar() as progress:
-            explanation = explain_pair(pair, metric, workspace().cache, progress)
+            result = work(progress)
     except SemlensError as error:
         notice("error", sentence(error))
         return None
     slot.empty()
-    return explanation
+    return result

@@ -6,71 +6,148 @@ from typing import Any
 import streamlit as st
 
 from components.html import metric_styles
-from components.html.markup import notice, sentence, show
+from components.html.markup import as_text, notice, show, tag
 from components.state import address
 from semlens.base import profile
 from semlens.errors import SemlensError
-from semlens.metrics import metric_named
-from semlens.metrics.added import ADDED
-from semlens.metrics.base import Metric, Setting
+from semlens.metrics import METRICS
+from semlens.metrics.base import LONGEST_TITLE, TITLE, Metric, Setting
+from semlens.metrics.choosing import MetricSet, told_apart
 from semlens.metrics.encoders import models
+from semlens.pairs import About
+
+_TYPED = About("typed", "Typed pairs")
+_KIND, _MODEL = "kind of the added metric", "model of the added metric"
+_CODE_IS_NOT_NAMED_HERE = "only whoever starts semlens can name code, with serve --metrics"
 
 
-def choose_metrics(defaults: Mapping[str, Metric], usual: Sequence[str]) -> dict[str, Metric]:
-    """The chosen metrics with the settings in the URL. A wrong one is named and passed over."""
-    added = [
-        name
-        for name in address.read_all("metrics")
-        if name.startswith(ADDED) and name != ADDED and not profile.current().fixed_models
-    ]
-    defaults = {**defaults, **{name: metric_named(name) for name in added if name not in defaults}}
-    names = list(defaults)
-    picked = st.sidebar.pills(
-        "Metrics",
-        selection_mode="multi",
-        format_func=metric_styles.option,
-        **address.some_of("metrics", names, usual),
-    )
-    return {name: _configured(defaults[name]) for name in names if name in picked}
+def choose_metrics(offered: Any, about: About | Sequence[str] = _TYPED) -> dict[str, Metric]:
+    """The chosen metrics, with the settings and titles in the URL, and their caveats on a dataset.
+
+    What the URL asks for in vain is named and passed over.
+    """
+    if not isinstance(about, About):
+        offered, about = MetricSet(offered.values(), about), _TYPED
+    defaults = offered | _added(offered)
+    names = address.chosen("metrics", list(defaults), offered.usual)
+    chosen = told_apart(_configured(defaults[name]) for name in names)
+    # Streamlit knows a pill by its label, so no two may share one.
+    labels = {name: metric.label for name, metric in chosen.items()}
+    for name, metric in defaults.items():
+        taken = metric.label in labels.values()
+        labels.setdefault(name, f"{metric.label} ({name})" if taken else metric.label)
+    metric_styles.describe(chosen)
+    with st.sidebar.container(gap="xsmall"):
+        st.pills(
+            "Metrics",
+            selection_mode="multi",
+            format_func=lambda name: as_text(labels[name]),
+            **address.some_of("metrics", list(defaults), offered.usual),
+        )
+        if not profile.current().fixed_models:
+            _offer_to_add(offered, names)
+    for caveat in dict.fromkeys(filter(None, (each.caveat(about) for each in chosen.values()))):
+        notice("caution", caveat)
+    return chosen
 
 
-def offer_settings(metrics: Mapping[str, Metric], defaults: Mapping[str, Metric]) -> None:
-    changed = address.setting_names()
+def offer_settings(metrics: Mapping[str, Metric], offered: Any) -> None:
+    """A folded panel in which each chosen metric is renamed and set."""
     panel = st.sidebar.expander("Metric settings", key="metric settings", on_change="rerun")
     if not panel.open:  # its twenty widgets would slow every click
         return
     with panel:
-        if changed:
+        if changed := address.setting_names():
             cleared = dict.fromkeys(changed)
             st.button("Back to the defaults", on_click=address.write, args=(cleared,))
-        if not profile.current().fixed_models:
-            st.text_input(
-                "Add a model",
-                placeholder="sentence-transformers/all-MiniLM-L6-v2",
-                help="Any sentence-transformers model, by name or folder. It joins the metrics.",
-                **address.bind("added", "", lambda name: _with_model(list(metrics), name.strip())),
-            )
         for name, metric in metrics.items():
-            if metric.offered_settings():
-                show(metric_styles.label(name))
+            default = offered.get(name) or MetricSet(offered.values()).named(name)
+            show(metric_styles.label(name))
+            _title_widget(metric, default)
             for key, offer in metric.offered_settings().items():
-                _widget(f"{name}.{key}", offer, getattr(metric, key), getattr(defaults[name], key))
+                _widget(f"{name}.{key}", offer, getattr(metric, key), getattr(default, key))
 
 
-def _with_model(chosen: list[str], model: str) -> address.Params:
-    return {"metrics": [*chosen, ADDED + model]} if model else {}
+def _added(offered: MetricSet) -> dict[str, Metric]:
+    """The further models that the URL names, as in `sbert:MODEL`."""
+    added = {}
+    for name in address.read_all("metrics"):
+        kind, _, model = name.partition(":")
+        if name in offered:
+            continue
+        if kind == "python":
+            address.ignore("metrics", _CODE_IS_NOT_NAMED_HERE, name)
+        elif model.strip() and kind in offered.kinds and not profile.current().fixed_models:
+            metric = offered.named(name)
+            added[metric.name] = metric
+        elif kind in METRICS and (kind not in offered or (model and kind in offered.kinds)):
+            address.ignore("metrics", address.NOT_OFFERED, name)
+    return told_apart(added.values())
 
 
 def _configured(default: Metric) -> Metric:
-    named = {key: address.read(f"{default.name}.{key}") for key in default.offered_settings()}
+    metric = default
+    for key in TITLE, *default.offered_settings():
+        if text := address.read(param := f"{default.name}.{key}"):
+            try:
+                metric = metric.configured({key: text})
+            except SemlensError as error:
+                address.ignore(param, str(error))
     try:
-        changes = {key: text for key, text in named.items() if text}
-        metric = default.configured(changes) if changes else default
         _ = metric.signature  # which needs settings that go together
     except SemlensError as error:
-        notice("error", sentence(error), f" {default.title} is shown with its defaults.")
+        notice("error", f"{default.title} is shown with its defaults: {error}.")
         return default
     return metric
+
+
+def _offer_to_add(offered: MetricSet, chosen: list[str]) -> None:
+    def add() -> None:
+        if model := st.session_state[_MODEL].strip():
+            name = f"{st.session_state[_KIND]}:{model}"
+            address.write({"metrics": list(dict.fromkeys([*chosen, name]))})
+
+    panel = st.popover(
+        "Add a metric", type="tertiary", icon=":material/add:", key="add-metric", on_change="rerun"
+    )
+    if not panel.open:
+        return
+    with panel, st.form("add a metric", clear_on_submit=True, border=False):
+        st.radio(
+            "Kind of model",
+            list(offered.kinds),
+            format_func=lambda kind: offered.kinds[kind].standard_title,
+            captions=[each.summary for each in offered.kinds.values()],
+            key=_KIND,
+        )
+        example = models.MINILM
+        st.text_input("Its name at Hugging Face, or its folder", placeholder=example, key=_MODEL)
+        st.form_submit_button("Add", type="primary", on_click=add)
+        show(
+            tag(
+                "p.aside",
+                "Scores that you have already go in at ",
+                tag("a", "Your data", href=address.href("Data")),
+                ". For a Python function, start with ",
+                tag("code", "semlens serve --metrics python:FILE:FUNCTION"),
+                ".",
+            )
+        )
+
+
+def _title_widget(metric: Metric, default: Metric) -> None:
+    param = f"{metric.name}.{TITLE}"
+
+    def spell(typed: str) -> address.Params:
+        return {param: None if typed.strip() in ("", default.renamed) else typed.strip()}
+
+    st.text_input(
+        "Name",
+        placeholder=metric.title,
+        max_chars=LONGEST_TITLE,
+        help="What it is called on the pages, in exports and in study files.",
+        **address.bind(param, metric.renamed, spell),
+    )
 
 
 def _widget(param: str, offer: Setting, value: Any, default: Any) -> None:
@@ -94,5 +171,5 @@ def _widget(param: str, offer: Setting, value: Any, default: Any) -> None:
 
 def _choice(name: str) -> str:
     if name not in models.MEGABYTES:
-        return name
+        return name or "None"
     return f"{models.short_name(name)} ({models.MEGABYTES[name]:,} MB)"

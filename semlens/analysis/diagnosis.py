@@ -1,23 +1,82 @@
 """What the evidence behind a score says, in plain words."""
 
-from collections import Counter
+import math
 from collections.abc import Iterator, Mapping, Sequence
-
-import numpy as np
+from typing import NamedTuple
 
 from semlens.amr.alignment import Alignment
+from semlens.amr.alignment.weighted import WeightedAlignment
 from semlens.amr.graph import Graph
 from semlens.analysis.aspects import content_triples, negation_triples
 from semlens.analysis.phenomena import tag_pair
+from semlens.base.wording import agreeing, counted, listed
 from semlens.metrics.base import Metric, Score
-from semlens.metrics.bertscore import TokenMatches
-from semlens.metrics.graph_metric import TripleMetric
-from semlens.metrics.sbert import CosineParts
 from semlens.pairs import Pair
+from semlens.studies.study import Study
 
 _MOST_STRUCTURE, _SOME_STRUCTURE = 0.7, 0.35
 _NAMED = 4  # concepts or words in a list, before "and 3 more"
 _APART = 25  # percentile points
+_MANY_TIES = 5  # percent
+
+
+class Standing(NamedTuple):
+    """The percentages of the other pairs whose value is lower, and the same."""
+
+    below: float
+    tied: float
+
+    @property
+    def middle(self) -> float:
+        """The percentile, with ties counted half."""
+        return self.below + self.tied / 2
+
+    def words(self, whole: str = "") -> str:
+        """The standing in a sentence.
+
+        >>> Standing(0, 18.2).words(" of the others"), Standing(99.9, 0.1).words()
+        ('above none of the others, tied with 18%', 'above 99%')
+        """
+        ties = f", tied with {_share(self.tied)}" if self.tied >= _MANY_TIES else ""
+        return f"above {_share(self.below)}{whole}{ties}"
+
+
+def standing(peers: Study | None, column: str, value: float | None, pair: Pair) -> Standing | None:
+    """Where a pair's score, or its "gold" rating, stands among those of a study's other pairs."""
+    if not peers or value is None or column not in peers.frame or peers.waiting(column):
+        return None
+    others = peers.frame[column]
+    if pair.id in others.index and peers.pair(pair.id).content == pair.content:
+        others = others[others.index != pair.id]
+    if not (count := int(others.count())):
+        return None
+    below, tied = int((others < value).sum()), int((others == value).sum())
+    return Standing(100 * below / count, 100 * tied / count)
+
+
+def findings(
+    pair: Pair,
+    metrics: Mapping[str, Metric],
+    scores: Mapping[str, Score],
+    peers: Study | None = None,
+) -> list[str]:
+    """What can be said with no model, the main finding first. It is placed among the `peers`."""
+    scored = {name: each.value for name, each in scores.items() if each.value is not None}
+    alignments = (metrics[n].alignment(pair, scores[n]) for n in scored if metrics[n].aligns)
+    # The sentence counts triples, which a weighted alignment does not.
+    plain = next((each for each in alignments if not isinstance(each, WeightedAlignment)), None)
+    said = [diagnose_graphs(pair, plain)] if plain else []
+    standings = {
+        metrics[name].title: found
+        for name, value in scored.items()
+        if (found := standing(peers, name, value, pair))
+    }
+    if standings:
+        rating = standing(peers, "gold", pair.gold, pair)
+        said.append(diagnose_ranks(standings, rating, len(metrics)))
+        if missing := len(scores) - len(scored):
+            said[-1] += f" {missing} of the {len(metrics)} {agreeing(missing, 'has', 'have')} no score."
+    return said
 
 
 def diagnose(
@@ -27,15 +86,7 @@ def diagnose(
     percentiles: Mapping[str, float],
     rating_percentile: float | None,
 ) -> list[str]:
-    """What can be said with no model, the main finding first."""
-    alignments = (
-        metric.explain(pair, scores[name])
-        for name, metric in metrics.items()
-        if isinstance(metric, TripleMetric) and name in scores and scores[name].value is not None
-    )
-    said = [diagnose_graphs(pair, alignment)] if (alignment := next(alignments, None)) else []
-    titled = {metrics[name].title: percentile for name, percentile in percentiles.items()}
-    return said + ([diagnose_ranks(titled, rating_percentile)] if titled else [])
+    return findings(pair, metrics, scores)
 
 
 def diagnose_graphs(pair: Pair, alignment: Alignment) -> str:
@@ -44,65 +95,25 @@ def diagnose_graphs(pair: Pair, alignment: Alignment) -> str:
     return " ".join([shared, *_cheap_differences(pair, alignment)])
 
 
-def diagnose_ranks(percentiles: Mapping[str, float], rating: float | None) -> str:
-    """How the metrics, by title, place a pair among the others. `rating` is a percentile too."""
-    ranked = sorted(percentiles, key=lambda title: percentiles[title])
-    low, high = percentiles[ranked[0]], percentiles[ranked[-1]]
-    if high - low >= _APART:
-        said = f"{ranked[-1]} puts this pair above {high:.0f}% of the others, "
-        said += f"{ranked[0]} above {low:.0f}%"
+def diagnose_ranks(standings: Mapping[str, Standing], rating: Standing | None, chosen: int) -> str:
+    """How some of the `chosen` metrics, by title, place a pair among the others."""
+    ranked = sorted(standings, key=lambda title: standings[title].middle)
+    low, high = standings[ranked[0]], standings[ranked[-1]]
+    if len(ranked) == 1 or high.middle - low.middle >= _APART:
+        said = f"{ranked[-1]} puts this pair {high.words(' of the others')}"
+        said += f"; {ranked[0]} {low.words()}." if ranked[1:] else "."
     else:
-        middle = sum(percentiles.values()) / len(percentiles)
-        subject = f"{ranked[0]} puts" if len(ranked) == 1 else "The metrics agree: they put"
-        said = f"{subject} this pair above about {middle:.0f}% of the others"
-    return f"{said}." if rating is None else f"{said}; its rating is above {rating:.0f}%."
+        subject = "The metrics" if len(ranked) == chosen else _listed(list(standings))
+        below = sorted(each.below for each in standings.values())
+        span = " to ".join(dict.fromkeys(map(_share, (below[0], below[-1]))))
+        said = f"{subject} agree: they put this pair above {span} of the others."
+    return f"{said} Its rating is {rating.words()}." if rating else said
 
 
-def diagnose_cosine(parts: CosineParts) -> str:
-    """The words that add most to a cosine, and those that hold it up or down."""
-    said = []
-    if parts.shares and parts.words_a and parts.words_b:
-        shares = np.array(parts.shares)[:-1, :-1]
-        row, column = np.unravel_index(shares.argmax(), shares.shape)
-        said.append(
-            f"“{parts.words_a[row]}” and “{parts.words_b[column]}” add most to "
-            f"the cosine of {parts.cosine:.2f}: {shares[row, column]:.3f}."
-        )
-    sides = ("A", parts.words_a, parts.without_a), ("B", parts.words_b, parts.without_b)
-    effects = [
-        (cosine, f"“{word}” in {side}")
-        for side, words, without in sides
-        for word, cosine in zip(words, without, strict=True)
-        if cosine is not None
-    ]
-    if effects:
-        (low, support), (high, drag) = min(effects), max(effects)
-        if low < parts.cosine - 0.005:
-            said.append(f"Without {support} it falls to {low:.2f}.")
-        if high > parts.cosine + 0.005:
-            said.append(f"Without {drag} it rises to {high:.2f}.")
-    return " ".join(said) or f"No single word moves the cosine of {parts.cosine:.2f}."
-
-
-def diagnose_tokens(matches: TokenMatches) -> str:
-    """The weakest greedy match, and the tokens that several others lean on."""
-    cosines = np.array(matches.cosines)
-    sides = (
-        (matches.tokens_a, matches.tokens_b, cosines, matches.weights_a),
-        (matches.tokens_b, matches.tokens_a, cosines.T, matches.weights_b),
-    )
-    found, reused = [], []
-    for ours, theirs, table, weights in sides:
-        best = {i: int(table[i].argmax()) for i, weight in enumerate(weights) if weight}
-        found += [(table[i, j], ours[i], theirs[j]) for i, j in best.items()]
-        reused += [f"“{theirs[j]}”" for j, uses in Counter(best.values()).items() if uses > 1]
-    if not found:
-        return "No token has any weight."
-    cosine, token, partner = min(found)
-    said = f"Even the weakest match, “{token}” with “{partner}”, earns {cosine:.2f}."
-    if not reused:
-        return f"{said} No token is used twice."
-    return f"{said} {_listed(reused)} {'is' if len(reused) == 1 else 'are'} used more than once."
+def _share(percent: float) -> str:
+    """Rounded down, so that "above" stays true."""
+    whole = math.floor(percent + 1e-9)
+    return "all" if whole == 100 else f"{whole}%" if whole else "under 1%" if percent else "none"
 
 
 def _structure_and_content(alignment: Alignment) -> str:
@@ -114,7 +125,7 @@ def _structure_and_content(alignment: Alignment) -> str:
     else:
         some = matched >= _SOME_STRUCTURE * edges
         amount = "their" if alike else "part of their" if some else "little" if matched else "no"
-        count = f"{matched} of {edges} edge{'s' * (edges > 1)}"
+        count = f"{matched} of {counted(edges, 'edge')}"
         structure = f"The graphs share {amount} structure ({count})"
     ours, theirs = _content(alignment.a), _content(alignment.b)
     only_a, only_b = (
@@ -154,4 +165,4 @@ def _content(graph: Graph) -> list[str]:
 def _listed(items: Sequence[str]) -> str:
     if len(items) > _NAMED + 1:
         items = [*items[:_NAMED], f"{len(items) - _NAMED} more"]
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+    return listed(items)

@@ -26,7 +26,7 @@ def compare(sentence_a: str, sentence_b: str, scoring: MetricOptions) -> None:
 
 
 def _lines(study: "Study") -> Iterator[str]:
-    from semlens.analysis.diagnosis import diagnose
+    from semlens.analysis.diagnosis import findings
 
     (pair,) = study.dataset.pairs
     scores = {name: study.score(name, pair.id) for name in study.metrics}
@@ -36,7 +36,7 @@ def _lines(study: "Study") -> Iterator[str]:
         caution = f"  ({score.caution})" if score.caution else ""
         value = "missing" if score.value is None else f"{score.value:.4f}"
         yield f"{name:<{width}}  {value}  {remark}{caution}"
-    for finding in diagnose(pair, study.metrics, scores, {}, None):
+    for finding in findings(pair, study.metrics, scores):
         yield f"\n{finding}"
     for text, amr in (pair.sentence_a, pair.amr_a), (pair.sentence_b, pair.amr_b):
         if text and amr:

@@ -1,14 +1,19 @@
-"""The registry of metrics."""
+"""The registry of metrics, and the way to ask for them."""
+
+from collections.abc import Iterable
+from typing import Literal
 
 from semlens.base import profile
 from semlens.base.languages import ENGLISH
 from semlens.base.lookup import look_up
-from semlens.metrics.added import ADDED, AddedModel
 from semlens.metrics.base import Metric
 from semlens.metrics.bertscore import BertScore
+from semlens.metrics.choosing import MetricSet
 from semlens.metrics.encoders import models
 from semlens.metrics.given import COLUMN, SAVED, Given
 from semlens.metrics.lens.metric import Lensmatch
+from semlens.metrics.lexical import Bleu, Chrf, Overlap
+from semlens.metrics.looks import Look, assign_looks
 from semlens.metrics.s2match import S2match
 from semlens.metrics.s2match_context import S2matchContext
 from semlens.metrics.sand.metric import Sand
@@ -24,55 +29,71 @@ METRICS: dict[str, Metric] = {
     "sbert": Sbert(),
     "bertscore": BertScore(),
     "sand": Sand(),
+    "overlap": Overlap(),
+    "bleu": Bleu(),
+    "chrf": Chrf(),
 }
+Size = Literal["default", "small", "ready"]
+
+
+def metrics_for(
+    language: str = ENGLISH, rated_for: Quality = "similarity", size: Size = "default"
+) -> MetricSet:
+    """The metrics that this process offers, with their defaults for a language.
+
+    The usual ones measure similarity, or what the pairs were `rated_for`. A `size` of "small"
+    puts small models in place of large ones, and "ready" does so for those not on disk.
+
+    >>> list(metrics_for().choose(["smatch", "sbert:someone/tiny"]))
+    ['smatch', 'sbert:someone/tiny']
+    """
+    offer = profile.current()
+    if offer.small_models:
+        size = "small"
+    elif offer.fixed_models and size == "ready":
+        size = "default"
+    fitting = (each for each in METRICS.values() if not (offer.small_models and each.large))
+    ours = [_sized(each, language, size) for each in fitting]
+    usual = [each.name for each in ours if each.usual and each.measures in ("similarity", rated_for)]
+    return MetricSet(ours, usual)
 
 
 def get_metric(name: str, **settings: object) -> Metric:
-    """A metric by name, with any settings changed from their defaults."""
+    """A metric of the registry, with any settings changed from their defaults."""
     return look_up("metric", name, METRICS).configured(settings)
 
 
-def metric_named(name: str, language: str = ENGLISH) -> Metric:
-    """A metric's defaults for a language. `sbert:MODEL` names a further model."""
-    if name.startswith(ADDED) and name != ADDED:
-        return AddedModel(name.removeprefix(ADDED))
-    return look_up("metric", name, METRICS).for_language(language)
+def looks_of(names: Iterable[str]) -> dict[str, Look]:
+    """A colour and shape for each of the metrics that are shown together, by their names."""
+    return assign_looks(names, {name: metric.look for name, metric in METRICS.items()})
+
+
+def _sized(metric: Metric, language: str, size: Size) -> Metric:
+    default = metric.for_language(language)
+    if size == "default" or not metric.small_settings:
+        return default
+    if size == "ready" and all(map(models.on_disk, default.model_names)):
+        return default
+    return metric.configured(metric.small_settings).for_language(language)
 
 
 def described(name: str) -> Metric:
-    """Any metric that a study can hold, for its title and summary."""
-    return Given(name) if name.startswith((COLUMN, SAVED)) else metric_named(name)
-
-
-def metrics_for(language: str = ENGLISH) -> dict[str, Metric]:
-    """Every metric, with its defaults for a language. The light profile has no room for SAND."""
-    if profile.current().small_models:
-        return {name: each for name, each in small_metrics(language).items() if name != Sand.name}
-    return {name: metric.for_language(language) for name, metric in METRICS.items()}
+    if name.startswith((COLUMN, SAVED)):
+        return Given(name)
+    return MetricSet(METRICS.values()).choose([name])[name]
 
 
 def usual_names(rated_for: Quality = "similarity") -> list[str]:
-    """The metrics used unless others are named: those of similarity, and of what was rated."""
-    return [name for name, m in metrics_for().items() if m.measures in ("similarity", rated_for)]
+    return metrics_for(rated_for=rated_for).usual
 
 
-def small_metrics(language: str = ENGLISH) -> dict[str, Metric]:
-    """Every metric, with a small model in place of a large one."""
-    small = {"sbert": Sbert(model=models.MINILM), "bertscore": BertScore(model=models.ROBERTA_BASE)}
-    return {name: metric.for_language(language) for name, metric in (METRICS | small).items()}
+def small_metrics(language: str = ENGLISH) -> MetricSet:
+    return metrics_for(language, size="small")
 
 
-def ready_metrics(language: str = ENGLISH) -> dict[str, Metric]:
-    """Every metric for a typed pair: its default if that is on disk, and otherwise the small."""
-    if profile.current().fixed_models:
-        return metrics_for(language)
-    small = small_metrics(language)
-    return {
-        name: metric if all(map(models.on_disk, metric.model_names)) else small[name]
-        for name, metric in metrics_for(language).items()
-    }
+def ready_metrics(language: str = ENGLISH) -> MetricSet:
+    return metrics_for(language, size="ready")
 
 
 def usual_metrics(about: About) -> list[Metric]:
-    """What a dataset is shown and reported with by default."""
-    return [metrics_for(about.language)[name] for name in usual_names(about.rated_for)]
+    return list(metrics_for(about.language, about.rated_for).choose().values())

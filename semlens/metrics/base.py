@@ -1,24 +1,28 @@
-"""What every metric has: settings, a signature, and a score with its evidence."""
+"""What every metric says of itself: its look, settings, signature, methods and evidence."""
 
 import dataclasses
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
+from semlens.amr.alignment import Alignment
 from semlens.base import profile
 from semlens.base.lookup import look_up
 from semlens.base.progress import Progress
+from semlens.base.references import Work
 from semlens.errors import InputError
 from semlens.metrics.encoders import models
-from semlens.pairs import Needs, Pair, Quality
+from semlens.metrics.evidence import Evidence
+from semlens.metrics.looks import Look
+from semlens.pairs import About, Needs, Pair, Quality
 from semlens.runtime import batching
 from semlens.runtime.cache import Cache
 
-MEASURES = ("f1", "precision", "recall")
-# Between two saves, so that a stopped run loses little: this many pairs, or fewer long ones.
-_BATCH_PAIRS = 128
+MEASURES = {"f1": "F1", "precision": "precision", "recall": "recall"}  # each as prose has it
+TITLE = "title"  # the key that renames a metric, given as a setting is
+LONGEST_TITLE = 60
 _PAIR_CHARACTERS = 1_000
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -50,6 +54,12 @@ NOT_COMPUTED = Score(None, "not computed yet")
 Receive = Callable[[Sequence[Pair], Sequence[Score | None]], None]
 
 
+class Cite(Protocol):
+    """Gives "(Cai and Knight 2013)" for works or their keys, and adds them to the references."""
+
+    def __call__(self, *works: str | Work) -> str: ...
+
+
 class Setting(NamedTuple):
     """How a metric's field is offered. An `open` setting takes values beyond its choices.
 
@@ -71,18 +81,45 @@ def setting(default: Any, label: str, help: str, **offer: Any) -> Any:
 
 @dataclass(frozen=True)
 class Metric(ABC):
-    """A metric with all its settings chosen."""
+    """A metric with all its settings chosen.
 
-    name: ClassVar[str]
-    title: ClassVar[str]
-    family: ClassVar[Literal["graph", "vector", "given"]]
+    A subclass declares `kind` to `summary`, and writes `signature` and `measure_all`.
+    """
+
+    kind: ClassVar[str]  # its name in the registry
+    standard_title: ClassVar[str]
+    family: ClassVar[Literal["graph", "vector", "text", "given"]]
     needs: ClassVar[Needs]
     summary: ClassVar[str]
+    look: ClassVar[Look | None] = None  # without one, it is given a spare one
     measures: ClassVar[Quality] = "similarity"
+    usual: ClassVar[bool] = True  # used unless others are named
+    large: ClassVar[bool] = False  # too large for the light profile
+    instant: ClassVar[bool] = False  # so quick that a page need not ask before it scores
+    small_settings: ClassVar[Mapping[str, object]] = {}  # which take a small model for a large
+    takes_models: ClassVar[bool] = False  # further ones, as KIND:MODEL, in its setting `model`
     trained: ClassVar[bool] = False  # on ratings, by us
     is_computed: ClassVar[bool] = True  # by semlens, and so worth storing
+    aligns: ClassVar[bool] = False  # whether it has an `alignment`
+    # What `explain` gives: a dataclass of plain data, too large to keep with every score.
+    explanation: ClassVar[type | None] = None
     # Settings that only pick or rescale a number in the evidence, and so share stored scores.
     reporting: ClassVar[tuple[str, ...]] = ()
+    batch_pairs: ClassVar[int] = 128  # between two saves, so that a stopped run loses little
+
+    renamed: str = field(default="", kw_only=True)
+    named_by_model: bool = field(default=False, kw_only=True)  # asked for as KIND:MODEL
+    title_among_others: str = field(default="", kw_only=True)  # where its own would not do
+
+    @property
+    def name(self) -> str:
+        """What it is called in commands, URLs and the columns of a study."""
+        return f"{self.kind}:{self.model_names[0]}" if self.named_by_model else self.kind
+
+    @property
+    def title(self) -> str:
+        """What it is called for a reader."""
+        return self.renamed or self.title_among_others or self.standard_title
 
     @property
     def label(self) -> str:
@@ -98,6 +135,30 @@ class Metric(ABC):
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
         """Score pairs that are known to have what this metric needs."""
 
+    def methods(self, cite: Cite) -> str:
+        """Its sentence in a paper's methods paragraph."""
+        return f"{self.standard_title}: {self.summary}"
+
+    def caveat(self, about: About) -> str:
+        """A sentence that must stand beside its scores on a dataset, or nothing."""
+        return ""
+
+    def evidence(self, pair: Pair, score: Score, cache: Cache) -> list[Evidence]:
+        """What a score is made of, as far as that can be said without running a model."""
+        return []
+
+    def alignment(self, pair: Pair, score: Score) -> Alignment:
+        """If it `aligns`, the alignment behind a score, rebuilt without any model."""
+        raise TypeError(f"{self.name} aligns no graphs")
+
+    def explain(self, pair: Pair) -> Any:
+        """If it has an `explanation`, that of a pair. This runs the model."""
+        raise TypeError(f"{self.name} has no explanation")
+
+    def evidence_in(self, explanation: Any) -> list[Evidence]:
+        """What an explanation shows."""
+        return []
+
     def measure_in_batches(
         self, pairs: Sequence[Pair], receive: Receive, cache: Cache, progress: Progress
     ) -> None:
@@ -107,7 +168,8 @@ class Metric(ABC):
             sides = (pair.amr_a, pair.amr_b) if self.family == "graph" else pair.sentences
             return max(sum(len(side or "") for side in sides), _PAIR_CHARACTERS)
 
-        batches = batching.shuffled(batching.batched(pairs, size, _BATCH_PAIRS * _PAIR_CHARACTERS))
+        enough = self.batch_pairs * _PAIR_CHARACTERS  # long pairs make smaller batches
+        batches = batching.shuffled(batching.batched(pairs, size, enough))
         batching.run(
             self._measure_usable, batches, lambda n, got: receive(batches[n], got), waiting=progress
         )
@@ -144,8 +206,18 @@ class Metric(ABC):
     @property
     def stored(self) -> Self:
         """The metric under whose signature these scores are kept."""
-        defaults = type(self)()
-        return dataclasses.replace(self, **{key: getattr(defaults, key) for key in self.reporting})
+        defaults = {key: getattr(type(self), key) for key in self.reporting}
+        return dataclasses.replace(self, **defaults) if defaults else self
+
+    @property
+    def storage_key(self) -> str:
+        """What its scores are stored under."""
+        return self.stored.signature
+
+    @property
+    def explanation_key(self) -> str:
+        """What its explanations are stored under."""
+        return f"why-{self.storage_key}"
 
     def obstacle(self, pair: Pair) -> str:
         """Why a pair can't be scored, or nothing."""
@@ -163,25 +235,30 @@ class Metric(ABC):
         scores = iter(metric.stored.measure_all(usable) if usable else ())
         return [Score(None, why) if why else metric.report(next(scores)) for why in obstacles]
 
-    @classmethod
-    def settings(cls) -> dict[str, Setting]:
-        """What users may change."""
-        fields = dataclasses.fields(cls)
-        return {each.name: each.metadata["setting"] for each in fields if each.metadata}
+    def settings(self) -> dict[str, Setting]:
+        """What users may change. A model that is part of the name is not among it."""
+        return {
+            each.name: each.metadata["setting"]
+            for each in dataclasses.fields(self)
+            if each.metadata and not (self.named_by_model and each.name == "model")
+        }
 
-    @classmethod
-    def offered_settings(cls) -> dict[str, Setting]:
+    def offered_settings(self) -> dict[str, Setting]:
         """What the dashboard lets its visitors change."""
         return {
             key: offer
-            for key, offer in cls.settings().items()
+            for key, offer in self.settings().items()
             if not (profile.current().fixed_models and (offer.open or offer.loads))
         }
 
     def configured(self, changes: Mapping[str, object]) -> Self:
-        """A copy with other settings, given as values or as the text that a user typed."""
-        checked = {key: self._checked(key, str(value).strip()) for key, value in changes.items()}
-        return dataclasses.replace(self, **checked)
+        """A copy with other settings or another TITLE, given as values or as typed text."""
+        texts = {key: str(value).strip() for key, value in changes.items()}
+        title = " ".join(texts.pop(TITLE, self.renamed).split())
+        if len(title) > LONGEST_TITLE:
+            raise InputError(f"{self.name}.{TITLE} may have at most {LONGEST_TITLE} characters")
+        checked = {key: self._checked(key, text) for key, text in texts.items()}
+        return dataclasses.replace(self, renamed=title, **checked) if changes else self
 
     def _checked(self, key: str, text: str) -> Any:
         offer = look_up(f"{self.name} setting", key, self.settings())

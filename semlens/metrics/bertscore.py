@@ -8,7 +8,7 @@ import csv
 import importlib.util
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -18,16 +18,20 @@ import numpy as np
 
 from semlens.base import limits
 from semlens.base.languages import ENGLISH
+from semlens.base.wording import agreeing, listed
 from semlens.errors import InputError
-from semlens.metrics.base import MEASURES, Score, setting, sign
+from semlens.metrics.base import MEASURES, Cite, Score, setting, sign
 from semlens.metrics.encoders import models
 from semlens.metrics.encoders.encoding import EncodingMetric
 from semlens.metrics.encoders.padding import like_lengths
+from semlens.metrics.evidence import Absent, Evidence, Finding, Grid, Label, Table
+from semlens.metrics.looks import Look
 from semlens.pairs import Pair
 from semlens.runtime import batching, shipped
 
 # As bert-score recommends. Asking it would import torch.
 _LAYERS = {models.ROBERTA_LARGE: 17, models.ROBERTA_BASE: 10, models.MULTILINGUAL_BERT: 9}
+_MOST_NAMED = 5  # of the tokens that are used twice
 _USUAL_TOKEN_LIMIT = 512
 _TOKEN_BYTES = 1024 * 4
 _CHARACTERS_AT_ONCE = 100_000  # of references to tokenise
@@ -60,11 +64,58 @@ class TokenMatches:
         """Raw precision, recall and F1."""
         return _measures(np.array(self.cosines), self.weights_a, self.weights_b)
 
+    @property
+    def best(self) -> tuple[dict[int, int], dict[int, int]]:
+        """The closest column for each row that has a weight, and the closest row for a column."""
+        cosines = np.array(self.cosines)
+        return (
+            {i: int(cosines[i].argmax()) for i, weight in enumerate(self.weights_a) if weight},
+            {j: int(cosines[:, j].argmax()) for j, weight in enumerate(self.weights_b) if weight},
+        )
+
+    @property
+    def finding(self) -> str:
+        """The weakest greedy match, and the tokens that several others lean on."""
+        (by_row, by_column), a, b = self.best, self.tokens_a, self.tokens_b
+        found = [(self.cosines[i][j], a[i], b[j]) for i, j in by_row.items()]
+        found += [(self.cosines[i][j], b[j], a[i]) for j, i in by_column.items()]
+        if not found:
+            return "No token has any weight."
+        cosine, token, partner = min(found)
+        said = f"Even the weakest match, “{token}” with “{partner}”, earns {cosine:z.2f}."
+        reused = [
+            f"“{tokens[at]}”"
+            for tokens, best in ((b, by_row), (a, by_column))
+            for at, uses in Counter(best.values()).items()
+            if uses > 1
+        ]
+        if not reused:
+            return f"{said} No token is used twice."
+        subject = listed(reused) if len(reused) <= _MOST_NAMED else f"{len(reused)} tokens"
+        return f"{said} {subject} {agreeing(len(reused), 'is', 'are')} used more than once."
+
+    @property
+    def grid(self) -> Grid:
+        """The cosines. A start or end marker has no weight, and is shown only if it is picked."""
+        by_row, by_column = self.best
+        rows, columns = {*by_row, *by_column.values()}, {*by_column, *by_row.values()}
+        row, column = ({at: n for n, at in enumerate(sorted(each))} for each in (rows, columns))
+        return Grid(
+            "Token cosines",
+            [self.tokens_a[i] for i in row],
+            [self.tokens_b[j] for j in column],
+            [[self.cosines[i][j] for j in column] for i in row],
+            {row[i]: column[j] for i, j in by_row.items()},
+            {column[j]: row[i] for j, i in by_column.items()},
+        )
+
 
 @dataclass(frozen=True)
 class BertScore(EncodingMetric):
-    name = "bertscore"
-    title = "BERTScore"
+    kind = "bertscore"
+    standard_title = "BERTScore"
+    look = Look("#35b5c0", "triangle-down")
+    small_settings: ClassVar[Mapping[str, object]] = {"model": models.ROBERTA_BASE}
     explanation = TokenMatches
     summary = "The mean cosine between each token and the closest token of the other sentence."
     reporting: ClassVar[tuple[str, ...]] = ("measure", "rescale", "language")
@@ -87,7 +138,7 @@ class BertScore(EncodingMetric):
         "f1",
         "Measure",
         "Precision averages over the tokens of sentence A, recall over those of B.",
-        choices=MEASURES,
+        choices=tuple(MEASURES),
     )
     prefix_space: bool = setting(
         True,
@@ -111,7 +162,7 @@ class BertScore(EncodingMetric):
     def signature(self) -> str:
         digest = shipped.digest(repr(self.references), 8)
         return sign(
-            self.name,
+            self.kind,
             model=models.identity(self.model),
             layer=self._layers,
             prefix_space=self.prefix_space,
@@ -124,6 +175,14 @@ class BertScore(EncodingMetric):
     @property
     def model_names(self) -> tuple[str, ...]:
         return (self.model,)
+
+    def methods(self, cite: Cite) -> str:
+        return (
+            f"BERTScore {cite('zhang-etal-2020-bertscore')} is the {MEASURES[self.measure]} of "
+            f"token matches in {models.short_name(self.model)}, "
+            f"{'with' if self.idf else 'without'} idf weights and "
+            f"{'with' if self.rescale else 'without'} baseline rescaling."
+        )
 
     def for_language(self, language: str) -> Self:
         if language == ENGLISH:
@@ -193,6 +252,21 @@ class BertScore(EncodingMetric):
             weights_a=self._weights(tokens[a].ids).round(7).tolist(),
             weights_b=self._weights(tokens[b].ids).round(7).tolist(),
         )
+
+    def evidence_in(self, explanation: TokenMatches) -> list[Evidence]:
+        best = f"the {'idf-weighted ' if self.idf else ''}mean of the best in each"
+        labels = {
+            "precision": Label("Precision", f"{best} row", term="precision"),
+            "recall": Label("Recall", f"{best} column", term="recall"),
+            "f1": Label("F", "their harmonic mean", term="F"),
+        }
+        absent = Absent("bert-score has no baseline for this model")
+        rows = [
+            (labels[key], raw, absent if (wide := self.rescaled(raw, key)) is None else wide)
+            for key, raw in explanation.measures.items()
+        ]
+        totals = Table("BERTScore", ["Measure", "Raw", Label("Rescaled", term="rescaled")], rows)
+        return [Finding(explanation.finding), explanation.grid, totals]
 
     @property
     def _layers(self) -> int:
@@ -269,7 +343,7 @@ def _labels(text: str, spans: list[tuple[int, int]]) -> list[str]:
             labels.append("[end]" if index else "[start]")
         else:
             continues = start > 0 and text[start - 1 : start + 1].isalnum()
-            labels.append("·" * continues + (text[start:end].strip() or "␣"))
+            labels.append(("·" if continues else "") + (text[start:end].strip() or "␣"))
     return labels
 
 

@@ -1,12 +1,13 @@
 """What the metrics that align two graphs have in common."""
 
-from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from semlens.amr.alignment import Alignment, Top
 from semlens.metrics.base import MEASURES, Metric, Score, setting
+from semlens.metrics.evidence import Aspects, Evidence
 from semlens.pairs import Needs, Pair
+from semlens.runtime.cache import Cache
 
 
 @dataclass(frozen=True)
@@ -15,10 +16,10 @@ class GraphMetric(Metric):
 
     family = "graph"
     needs: ClassVar[Needs] = "graphs"
+    aligns = True
 
-    @abstractmethod
-    def explain(self, pair: Pair, score: Score) -> Alignment:
-        """The alignment behind a score, rebuilt from its evidence without any model."""
+    def explain(self, pair: Pair, score: Score) -> Alignment:  # type: ignore[override]
+        return self.alignment(pair, score)
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,11 @@ class TripleMetric(GraphMetric):
         "f1",
         "Measure",
         "Precision is the share of graph A that is matched, recall that of graph B.",
-        choices=MEASURES,
+        choices=tuple(MEASURES),
     )
+
+    def evidence(self, pair: Pair, score: Score, cache: Cache) -> list[Evidence]:
+        return [Aspects(self.alignment(pair, score))]
 
     def report(self, stored: Score) -> Score:
         if self.measure == "f1":

@@ -8,14 +8,18 @@ import numpy as np
 
 from semlens.amr.alignment import Alignment, Similarity
 from semlens.amr.graph import Graph, plain, split_sense
-from semlens.metrics.base import Score, setting, sign
+from semlens.metrics.base import Cite, Score, setting, sign
 from semlens.metrics.encoders import models
 from semlens.metrics.encoders.concept_vectors import concept_vectors, is_file
+from semlens.metrics.evidence import Cell, Evidence, Label, Note, Table
 from semlens.metrics.graph_metric import TripleMetric, score_of
+from semlens.metrics.looks import Look
 from semlens.pairs import Pair
+from semlens.runtime.cache import Cache
 
 SENSE_SHARE = 0.5  # of the cosine, where either concept has a sense number
 NEAR_MISS = 0.15  # how far below the threshold a cosine is still worth showing
+_MOST_NEAR_MISSES = 12
 Cosines = Mapping[tuple[str, str], float]
 
 
@@ -30,8 +34,9 @@ class Graded(NamedTuple):
 
 @dataclass(frozen=True)
 class S2match(TripleMetric):
-    name = "s2match"
-    title = "S²match"
+    kind = "s2match"
+    standard_title = "S²match"
+    look = Look("#d4511e", "diamond")
     summary = "Smatch, where two different concepts earn partial credit if their vectors are close."
 
     threshold: float = setting(
@@ -49,7 +54,7 @@ class S2match(TripleMetric):
     @property
     def signature(self) -> str:
         return sign(
-            self.name,
+            self.kind,
             vectors=models.identity(self.vectors),
             threshold=self.threshold,
             top=self.top,
@@ -60,6 +65,13 @@ class S2match(TripleMetric):
     @property
     def model_names(self) -> tuple[str, ...]:
         return () if is_file(self.vectors) else (self.vectors,)
+
+    def methods(self, cite: Cite) -> str:
+        return (
+            f"S²match {cite('opitz-etal-2020-amr')} gives partial credit to different concepts "
+            f"whose vectors, from {models.short_name(self.vectors)}, have a cosine above "
+            f"{self.threshold:g}."
+        )
 
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
         from semlens.amr.alignment.aligner import align
@@ -77,14 +89,27 @@ class S2match(TripleMetric):
             scores.append(score_of(alignment, cosines=kept))
         return scores
 
-    def explain(self, pair: Pair, score: Score) -> Alignment:
+    def alignment(self, pair: Pair, score: Score) -> Alignment:
         mapping, bound = score.evidence["mapping"], score.evidence["bound"]
         similarity = self._similarity(_stored_cosines(pair, score), *pair.graphs)
         return Alignment(*pair.graphs, mapping, bound, self.top, similarity)
 
+    def evidence(self, pair: Pair, score: Score, cache: Cache) -> list[Evidence]:
+        earned, missed = self.graded(pair, score)
+        rule = (
+            f"Two different concepts earn their cosine if it is above {self.threshold:g}, and half "
+            "of it if either has a sense number."
+            + ("" if earned else " None did here.")
+            + ("" if missed else " No unmatched concepts came near the threshold.")
+        )
+        rows: list[Sequence[Cell]] = [*earned]
+        rows += [(*each[:3], Label("", "near miss")) for each in missed[:_MOST_NEAR_MISSES]]
+        table = Table("Graded concepts", ["Concept in A", "Concept in B", "Cosine", "Credit"], rows)
+        return [Note(rule, ("cosine",)), table, *super().evidence(pair, score, cache)]
+
     def graded(self, pair: Pair, score: Score) -> tuple[list[Graded], list[Graded]]:
         """The concepts that earned partial credit, and the unmatched ones that just missed it."""
-        cosines, alignment = _stored_cosines(pair, score), self.explain(pair, score)
+        cosines, alignment = _stored_cosines(pair, score), self.alignment(pair, score)
         matches = [match for match in alignment.matches if match.a.kind == "instance"]
         earned = [
             Graded(a.target, b.target, cosines[a.target, b.target], credit)

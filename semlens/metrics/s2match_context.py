@@ -10,12 +10,15 @@ from semlens.amr.alignment import Alignment, Similarity
 from semlens.amr.graph import Graph, plain
 from semlens.amr.word_alignment import align_words
 from semlens.errors import ModelError
-from semlens.metrics.base import Score, setting, sign
+from semlens.metrics.base import Cite, Score, setting, sign
 from semlens.metrics.encoders import models
+from semlens.metrics.evidence import Evidence, Note, Table
 from semlens.metrics.graph_metric import TripleMetric, score_of
+from semlens.metrics.looks import Look
 from semlens.metrics.s2match import Graded
 from semlens.metrics.sbert import token_spans
 from semlens.pairs import Pair
+from semlens.runtime.cache import Cache
 
 
 class _Tokens(NamedTuple):
@@ -26,8 +29,9 @@ class _Tokens(NamedTuple):
 
 @dataclass(frozen=True)
 class S2matchContext(TripleMetric):
-    name = "s2match-context"
-    title = "S²match in context"
+    kind = "s2match-context"
+    standard_title = "S²match in context"
+    look = Look("#a8566f", "square")
     needs = "both"
     summary = (
         "S²match, where two different concepts are compared by the vectors that their words have "
@@ -48,7 +52,7 @@ class S2matchContext(TripleMetric):
     @property
     def signature(self) -> str:
         return sign(
-            self.name,
+            self.kind,
             model=models.identity(self.model),
             threshold=self.threshold,
             top=self.top,
@@ -60,20 +64,37 @@ class S2matchContext(TripleMetric):
     def model_names(self) -> tuple[str, ...]:
         return (self.model,)
 
+    def methods(self, cite: Cite) -> str:
+        return (
+            f"S²match in context, a proposal {cite('leung-etal-2022-semantic')} for S²match "
+            f"{cite('opitz-etal-2020-amr')}, compares different concepts by the vectors of their "
+            f"words in {models.short_name(self.model)}, with credit above a cosine of "
+            f"{self.threshold:g}."
+        )
+
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
         tokens = self._encode(list(dict.fromkeys(t for pair in pairs for t in pair.sentences)))
         return [self._measure(pair, *(tokens[text] for text in pair.sentences)) for pair in pairs]
 
-    def explain(self, pair: Pair, score: Score) -> Alignment:
+    def alignment(self, pair: Pair, score: Score) -> Alignment:
         mapping, bound, cosines = (score.evidence[key] for key in ("mapping", "bound", "cosines"))
         return Alignment(*pair.graphs, mapping, bound, self.top, _similarity(cosines))
+
+    def evidence(self, pair: Pair, score: Score, cache: Cache) -> list[Evidence]:
+        rows = [(a, b, credit) for a, b, _, credit in self.graded(pair, score)]
+        rule = (
+            "Two different concepts earn the cosine of their words, as read in each sentence, if "
+            f"it is above {self.threshold:g}.{'' if rows else ' None did here.'}"
+        )
+        table = Table("Graded words", ["Node in A", "Node in B", "Credit"], rows)
+        return [Note(rule, ("cosine",)), table, *super().evidence(pair, score, cache)]
 
     def graded(self, pair: Pair, score: Score) -> list[Graded]:
         """The nodes that earned partial credit, each with its words."""
         a, b = map(_captions, pair.sentences, pair.graphs)
         return [
             Graded(a[ours.source], b[theirs.source], credit, credit)
-            for ours, theirs, credit in self.explain(pair, score).matches
+            for ours, theirs, credit in self.alignment(pair, score).matches
             if ours.kind == "instance" and ours.target != theirs.target
         ]
 

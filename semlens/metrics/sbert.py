@@ -1,23 +1,34 @@
 """Sentence-BERT (Reimers and Gurevych 2019): the cosine of two sentence vectors."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from semlens.amr.word_alignment import Word, split_words
 from semlens.base import limits
 from semlens.base.languages import ENGLISH
-from semlens.metrics.base import Score, setting, sign
+from semlens.metrics.base import Cite, Score, setting, sign
 from semlens.metrics.encoders import models
 from semlens.metrics.encoders.encoding import EncodingMetric
 from semlens.metrics.encoders.padding import like_lengths
-from semlens.pairs import Pair
+from semlens.metrics.evidence import Evidence, Grid, LeftOut, Note
+from semlens.metrics.looks import Look
+from semlens.metrics.scoring import without_each
+from semlens.pairs import About, Pair
 
 MARKERS = "[start, end]"  # the tokens that a model adds around a sentence
 _VECTOR_BYTES = 1024 * 8
+# Families, by a pattern in their names, with what their makers put before sentences to compare.
+_EXPECTED_PROMPTS = {
+    r"(^|[-_])e5-(.*-instruct)": "Instruct: Retrieve semantically similar text. Query:",
+    r"(^|[-_])e5([-_]|$)": "query:",
+    r"nomic-embed-text|modernbert-embed": "classification:",
+    r"embeddinggemma": "task: sentence similarity | query:",
+}
 
 
 class _Encoding(NamedTuple):
@@ -32,6 +43,7 @@ class CosineParts:
 
     `shares` has a row for each word of a and a column for each word of b, then one of each for
     MARKERS, and sums to the cosine. It is None for a model that doesn't pool by the mean.
+    `tokens_a` and `tokens_b` count the tokens of each row and column.
     `without_a` and `without_b` give the cosine with each word left out.
     """
 
@@ -41,12 +53,31 @@ class CosineParts:
     shares: list[list[float]] | None
     without_a: list[float | None]
     without_b: list[float | None]
+    tokens_a: list[int]
+    tokens_b: list[int]
+
+    @property
+    def grid(self) -> Grid:
+        """The shares for each two tokens, scaled so that their mean is the cosine.
+
+        A word of several tokens then counts no more than another, nor a short sentence's words.
+        """
+        a, b = np.array(self.tokens_a), np.array(self.tokens_b)
+        rows, columns = np.flatnonzero(a), np.flatnonzero(b)
+        shares = np.array(self.shares)[np.ix_(rows, columns)]
+        values = shares / np.outer(a[rows] / a.sum(), b[columns] / b.sum())
+        words_a, words_b = [*self.words_a, MARKERS], [*self.words_b, MARKERS]
+        labels = [words_a[i] for i in rows], [words_b[j] for j in columns]
+        return Grid("Parts of the cosine", *labels, values.tolist())
 
 
 @dataclass(frozen=True)
 class Sbert(EncodingMetric):
-    name = "sbert"
-    title = "Sentence-BERT"
+    kind = "sbert"
+    standard_title = "Sentence-BERT"
+    look = Look("#2a72c8", "cross")
+    small_settings: ClassVar[Mapping[str, object]] = {"model": models.MINILM}
+    takes_models = True
     explanation = CosineParts
     summary = "The cosine between two vectors, one for each whole sentence."
 
@@ -58,15 +89,63 @@ class Sbert(EncodingMetric):
         open=True,
     )
     bfloat16: bool = False  # rougher, but three times as fast on a CPU that has it
+    prompt: str = setting(
+        "",
+        "Prompt",
+        "Words that the model reads before each sentence. E5 models expect “query:”.",
+        choices=("", "query:"),
+        open=True,
+    )
 
     @property
     def signature(self) -> str:
         precision = {"precision": "bfloat16"} if self.bfloat16 else {}
-        return sign(self.name, model=models.identity(self.model), version=1, **precision)
+        prompt = {"prompt": repr(self.prompt)} if self.prompt else {}
+        return sign(self.kind, model=models.identity(self.model), **prompt, version=1, **precision)
+
+    @property
+    def explanation_key(self) -> str:
+        return f"{super().explanation_key}|parts:2"
 
     @property
     def model_names(self) -> tuple[str, ...]:
         return (self.model,)
+
+    def methods(self, cite: Cite) -> str:
+        prompt = f", each read after the prompt “{self.prompt}”" if self.prompt else ""
+        return (
+            f"Sentence-BERT {cite('reimers-gurevych-2019-sentence')} with "
+            f"{models.short_name(self.model)} gives the cosine of the sentences' vectors{prompt}."
+        )
+
+    def caveat(self, about: About) -> str:
+        return f"{self._lacking_prompt}." if self._lacking_prompt else ""
+
+    def report(self, stored: Score) -> Score:
+        if not self._lacking_prompt:
+            return stored
+        cautions = filter(None, [stored.caution, self._lacking_prompt])
+        return stored._replace(caution="; ".join(cautions))
+
+    @cached_property
+    def _lacking_prompt(self) -> str:
+        model = models.short_name(self.model)
+        for family, prompt in _EXPECTED_PROMPTS.items():
+            if not self.prompt and re.search(family, model, re.IGNORECASE):
+                return (
+                    f"{model} was trained to read a prompt such as “{prompt}” before each "
+                    "sentence, and its prompt setting is empty"
+                )
+        return ""
+
+    @property
+    def _prefix(self) -> str:
+        return f"{self.prompt} " if self.prompt else ""
+
+    def _spans(self, encoder: Any, text: str) -> list[tuple[int, int]]:
+        """Where each token stands in a text. Those of the prompt stand before its start."""
+        shift = len(self._prefix)
+        return [(a - shift, b - shift) for a, b in token_spans(encoder, self._prefix + text)]
 
     def for_language(self, language: str) -> Self:
         return self if language == ENGLISH else replace(self, model=models.MULTILINGUAL_MINILM)
@@ -79,8 +158,9 @@ class Sbert(EncodingMetric):
         found: dict[str, np.ndarray] = {}
         with models.IN_USE, torch.autocast("cpu", torch.bfloat16, enabled=self.bfloat16):
             encoder = models.sentence_encoder(self.model)
-            for group in like_lengths({text: len(token_spans(encoder, text)) for text in texts}):
-                found.update(zip(group, encoder.encode(group, batch_size=len(group)), strict=True))
+            for group in like_lengths({text: len(self._spans(encoder, text)) for text in texts}):
+                encoded = encoder.encode(group, prompt=self._prefix or None, batch_size=len(group))
+                found.update(zip(group, encoded, strict=True))
         vectors = np.array([found[text] for text in texts], float)
         return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
 
@@ -89,7 +169,7 @@ class Sbert(EncodingMetric):
         with models.IN_USE:
             encoder = models.sentence_encoder(self.model)
             return [
-                _Encoding(vector.copy(), len(token_spans(encoder, text)), encoder.max_seq_length)
+                _Encoding(vector.copy(), len(self._spans(encoder, text)), encoder.max_seq_length)
                 for text, vector in zip(texts, vectors, strict=True)
             ]
 
@@ -107,39 +187,57 @@ class Sbert(EncodingMetric):
         limits.check_explainable(max(len(words_a), len(words_b)), "words")
         vector_a, vector_b = self.embed([a, b])
         parts_a, parts_b = self._parts(a, words_a, vector_a), self._parts(b, words_b, vector_b)
-        splits = parts_a is not None and parts_b is not None
         return CosineParts(
             cosine=_cosine(vector_a, vector_b),
             words_a=[word.text for word in words_a],
             words_b=[word.text for word in words_b],
-            shares=np.inner(parts_a, parts_b).round(6).tolist() if splits else None,  # type: ignore[arg-type]
+            shares=np.inner(parts_a[0], parts_b[0]).round(7).tolist() if parts_a and parts_b else None,
             without_a=self._leaving_out(a, words_a, vector_b),
             without_b=self._leaving_out(b, words_b, vector_a),
+            tokens_a=parts_a[1] if parts_a else [],
+            tokens_b=parts_b[1] if parts_b else [],
         )
 
-    def _parts(self, text: str, words: Sequence[Word], whole: np.ndarray) -> np.ndarray | None:
-        """Vectors for the words and the markers that sum to the sentence's, if there are such."""
+    def evidence_in(self, explanation: CosineParts) -> list[Evidence]:
+        parts = explanation
+        words = LeftOut(parts.cosine, parts.words_a, parts.words_b, parts.without_a, parts.without_b)
+        if not parts.shares:
+            return [words, Note("This model does not average token vectors: no grid can be drawn.")]
+        note = (
+            f"The model averages its token vectors, so the cosine, {parts.cosine:z.2f}, is the mean "
+            "of these cells, if each word counts once for each of its tokens. A word's vector "
+            "also carries its context, so a dark cell need not be a word that holds the score up."
+        )
+        return [words, Note(note, ("cosine", "token")), parts.grid]
+
+    def _parts(
+        self, text: str, words: Sequence[Word], whole: np.ndarray
+    ) -> tuple[np.ndarray, list[int]] | None:
+        """Vectors for the words and the markers that sum to the sentence's, and their tokens."""
         with models.IN_USE:
             encoder = models.sentence_encoder(self.model)
-            spans = token_spans(encoder, text)
+            spans = self._spans(encoder, text)
             if not spans:
                 return None
-            tokens = encoder.encode(text, output_value="token_embeddings").float().cpu().numpy()
+            found = encoder.encode(text, prompt=self._prefix or None, output_value="token_embeddings")
+            tokens = found.float().cpu().numpy()
         if len(spans) > len(tokens):
             spans = [*spans[: len(tokens) - 1], spans[-1]]
         tokens = tokens.astype(float) / np.linalg.norm(tokens.sum(axis=0))
         if tokens.shape != (len(spans), len(whole)) or tokens.sum(axis=0) @ whole < 1 - 1e-5:
             return None
-        parts = np.zeros((len(words) + 1, len(whole)))
+        parts, counts = np.zeros((len(words) + 1, len(whole))), [0] * (len(words) + 1)
         for (start, end), token in zip(spans, tokens, strict=True):
             overlaps = [min(end, word.end) - max(start, word.start) for word in words]
-            parts[np.argmax(overlaps) if max(overlaps, default=0) > 0 else -1] += token
-        return parts
+            owner = int(np.argmax(overlaps)) if max(overlaps, default=0) > 0 else -1
+            parts[owner] += token
+            counts[owner] += 1
+        return parts, counts
 
     def _leaving_out(
         self, text: str, words: Sequence[Word], other: np.ndarray
     ) -> list[float | None]:
-        rests = tuple(" ".join(f"{text[: w.start]} {text[w.end :]}".split()) for w in words)
+        rests = tuple(without_each(text, words))
         if not rests:
             return []
         vectors = _recently_embedded(self, self.signature, rests)

@@ -1,12 +1,15 @@
 """Scores and explanations: recalled where they are stored, and otherwise worked out."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from semlens.amr.word_alignment import Word, split_words
+from semlens.base import limits
 from semlens.base.progress import Progress, silent
+from semlens.errors import InputError
 from semlens.metrics.base import NOT_COMPUTED, Metric, Score
-from semlens.metrics.vector_metric import VectorMetric
+from semlens.metrics.evidence import LeftOut
 from semlens.pairs import NOT_PARSED, Pair
 from semlens.runtime import queueing
 from semlens.runtime.cache import NO_CACHE, Cache
@@ -22,7 +25,7 @@ def stored_scores(pairs: Sequence[Pair], metric: Metric, cache: Cache = NO_CACHE
     if not metric.is_computed:
         return metric.score(pairs)
     keys = [pair.fingerprint(metric.needs) for pair in pairs]
-    found = cache.recall(metric.stored.signature, keys, Score.from_data)
+    found = cache.recall(metric.storage_key, keys, Score.from_data)
     scores, waiting = [], 0
     for pair, key in zip(pairs, keys, strict=True):
         if key in found:
@@ -59,7 +62,7 @@ def _measured(
     pairs: list[Pair], metric: Metric, cache: Cache, progress: Progress
 ) -> dict[str, Score]:
     """Scores by fingerprint. An obstacle is no score and is not stored, as limits can change."""
-    task, signature, done = f"Scoring with {metric.title}", metric.signature, 0
+    task, signature, done = f"Scoring with {metric.title}", metric.storage_key, 0
     measured: dict[str, Score] = {}
 
     def keep(some: Sequence[Pair], scores: Sequence[Score | None]) -> None:
@@ -77,26 +80,56 @@ def _measured(
     return measured
 
 
-def explanation_signature(metric: VectorMetric) -> str:
-    """The key under which a metric's explanations are stored."""
-    return f"why-{metric.stored.signature}"
+def explanation_signature(metric: Metric) -> str:
+    return metric.explanation_key
 
 
-def stored_explanation(pair: Pair, metric: VectorMetric, cache: Cache = NO_CACHE) -> Any | None:
-    """A vector metric's explanation, if it can be had without a model."""
-    key, signature = pair.fingerprint(metric.needs), explanation_signature(metric)
-    return cache.recall(signature, [key], lambda fields: metric.explanation(**fields)).get(key)
+def stored_explanation(pair: Pair, metric: Metric, cache: Cache = NO_CACHE) -> Any | None:
+    """A metric's explanation of a pair, if it can be had without a model."""
+    key, kind = pair.fingerprint(metric.needs), metric.explanation
+    return kind and cache.recall(metric.explanation_key, [key], lambda data: kind(**data)).get(key)
 
 
 def explain_pair(
-    pair: Pair, metric: VectorMetric, cache: Cache = NO_CACHE, progress: Progress = silent
+    pair: Pair, metric: Metric, cache: Cache = NO_CACHE, progress: Progress = silent
 ) -> Any:
-    """A vector metric's explanation, worked out if it is not stored."""
+    """A metric's explanation of a pair, worked out if it is not stored."""
     if (known := stored_explanation(pair, metric, cache)) is not None:
         return known
     metric.prepare(progress)
     with queueing.turn(progress):
         explanation = metric.explain(pair)
     result = {pair.fingerprint(metric.needs): dataclasses.asdict(explanation)}
-    cache.remember(explanation_signature(metric), result)
+    cache.remember(metric.explanation_key, result)
     return explanation
+
+
+def without_each(text: str, words: Sequence[Word]) -> list[str]:
+    """A text with each of its words left out in turn.
+
+    >>> without_each("Owls never hunt", split_words("Owls never hunt"))
+    ['never hunt', 'Owls hunt', 'Owls never']
+    """
+    return [" ".join(f"{text[: word.start]} {text[word.end :]}".split()) for word in words]
+
+
+def leave_words_out(
+    pair: Pair, score_all: Callable[[Sequence[Pair]], list[Score]]
+) -> LeftOut | None:
+    """How a score moves without each word, or None if `score_all` leaves any score to compute.
+
+    This explains any metric that reads sentences.
+    """
+    a, b = pair.sentences
+    words_a, words_b = split_words(a), split_words(b)
+    limits.check_explainable(max(len(words_a), len(words_b)), "words")
+    variants = [Pair(pair.id, rest, b) for rest in without_each(a, words_a)]
+    variants += [Pair(pair.id, a, rest) for rest in without_each(b, words_b)]
+    whole, *scores = score_all([pair, *variants])
+    if NOT_COMPUTED in (whole, *scores):
+        return None
+    if whole.value is None:
+        raise InputError(whole.problem)
+    values, first = [score.value for score in scores], len(words_a)
+    texts = [word.text for word in words_a], [word.text for word in words_b]
+    return LeftOut(whole.value, *texts, values[:first], values[first:])

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from semlens.amr.alignment import Alignment
-from semlens.metrics.base import Score, setting, sign
+from semlens.metrics.base import MEASURES, Cite, Score, setting, sign
 from semlens.metrics.graph_metric import TripleMetric, score_of
+from semlens.metrics.looks import Look
 from semlens.pairs import Pair
 
 
 @dataclass(frozen=True)
 class Smatch(TripleMetric):
-    name = "smatch"
-    title = "Smatch"
+    kind = "smatch"
+    standard_title = "Smatch"
+    look = Look("#e09c00", "circle")
     summary = "The share of triples that two AMR graphs have in common, under the best alignment."
 
     search: str = setting(
@@ -25,7 +27,14 @@ class Smatch(TripleMetric):
 
     @property
     def signature(self) -> str:
-        return sign(self.name, search=self.search, top=self.top, measure=self.measure, version=1)
+        return sign(self.kind, search=self.search, top=self.top, measure=self.measure, version=1)
+
+    def methods(self, cite: Cite) -> str:
+        search = "an exact search" if self.search == "exact" else "hill-climbing"
+        return (
+            f"Smatch {cite('cai-knight-2013-smatch')} is the {MEASURES[self.measure]} of the "
+            f"graphs' triples, aligned by {search}."
+        )
 
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
         # The solvers are slow to import, and stored scores don't need them.
@@ -36,5 +45,5 @@ class Smatch(TripleMetric):
             return [score_of(align(*pair.graphs, top=self.top)) for pair in pairs]
         return [score_of(replace(hill_climb(*pair.graphs), top=self.top)) for pair in pairs]
 
-    def explain(self, pair: Pair, score: Score) -> Alignment:
+    def alignment(self, pair: Pair, score: Score) -> Alignment:
         return Alignment(*pair.graphs, score.evidence["mapping"], score.evidence["bound"], self.top)

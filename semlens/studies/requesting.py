@@ -7,9 +7,9 @@ from semlens.base.languages import ENGLISH, LANGUAGES
 from semlens.base.lookup import look_up
 from semlens.base.progress import Progress, silent
 from semlens.datasets import DATASETS
-from semlens.errors import InputError
-from semlens.metrics import METRICS, metric_named, metrics_for, ready_metrics, usual_names
+from semlens.metrics import metrics_for
 from semlens.metrics.base import Metric
+from semlens.metrics.choosing import MetricSet
 from semlens.pairs import About, Dataset, Pair
 from semlens.parsers import DEFAULT_PARSER, get_parser
 from semlens.runtime.cache import NO_CACHE, Cache
@@ -30,24 +30,15 @@ class Request:
     def __post_init__(self) -> None:
         look_up("language", self.language, LANGUAGES)
 
-    def choose(self, defaults: Mapping[str, Metric], usual: Sequence[str]) -> list[Metric]:
-        changes: dict[str, dict[str, object]] = {name: {} for name in defaults}
-        for path, value in self.settings.items():
-            name, dot, key = path.strip().partition(".")
-            if not dot:
-                raise InputError(f"a setting is named METRIC.KEY, as in smatch.top, not '{path}'")
-            look_up("metric", name, changes)[key.replace("-", "_")] = value
-        configured = {
-            name: metric.configured(changes[name]) if changes[name] else metric
-            for name, metric in defaults.items()
-        }
-        return [
-            configured.get(name) or metric_named(name)
-            for name in dict.fromkeys(self.metrics or usual)
-        ]
+    def choose(self, offered: Mapping[str, Metric], further: Iterable[Metric] = ()) -> list[Metric]:
+        """The metrics asked for among those on offer, and any `further` ones, as they are set."""
+        if not isinstance(offered, MetricSet):
+            offered = MetricSet(offered.values())
+        wanted = [*(self.metrics or offered.usual), *further]
+        return list(offered.choose(wanted, self.settings).values())
 
     def for_corpus(self, about: About) -> list[Metric]:
-        return self.choose(metrics_for(about.language), usual_names(about.rated_for))
+        return self.choose(metrics_for(about.language, about.rated_for))
 
 
 def of_dataset(name: str, request: Request, progress: Progress = silent) -> Study:
@@ -57,10 +48,8 @@ def of_dataset(name: str, request: Request, progress: Progress = silent) -> Stud
 
 
 def of_saved(saved: Study, request: Request, progress: Progress = silent) -> Study:
-    defaults = metrics_for(saved.dataset.about.language) | saved.metrics
-    return _run(
-        saved.dataset, request.choose(defaults, list(saved.metrics)), request, progress, [saved]
-    )
+    offered = metrics_for(saved.dataset.about.language).with_saved(saved.metrics)
+    return _run(saved.dataset, request.choose(offered), request, progress, [saved])
 
 
 def of_pairs(
@@ -73,8 +62,9 @@ def of_pairs(
     columns: Iterable[Metric] = (),
 ) -> Study:
     """A user's pairs. Those that came without graphs are parsed."""
-    usual = [name for name in usual_names() if has_sentences or METRICS[name].needs == "graphs"]
-    metrics = [*request.choose(metrics_for(request.language), usual), *columns]
+    offered = metrics_for(request.language)
+    offered.usual = [n for n in offered.usual if has_sentences or offered[n].needs == "graphs"]
+    metrics = request.choose(offered, columns)
     dataset = replace(dataset, about=replace(dataset.about, language=request.language))
     return _run(dataset if has_graphs else awaiting_graphs(dataset), metrics, request, progress)
 
@@ -82,7 +72,7 @@ def of_pairs(
 def of_sentences(a: str, b: str, request: Request, progress: Progress = silent) -> Study:
     pair = Pair("1", a.strip(), b.strip())
     _ = pair.sentences  # refuses an empty or overlong one before any model loads
-    metrics = request.choose(ready_metrics(request.language), usual_names())
+    metrics = request.choose(metrics_for(request.language, size="ready"))
     dataset = Dataset(About("typed", "Typed pair", language=request.language), (pair,))
     return _run(awaiting_graphs(dataset), metrics, request, progress)
 

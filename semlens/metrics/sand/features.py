@@ -69,7 +69,7 @@ class Extractor:
     def signature(self) -> str:
         """Of the features that need a model, which are the ones stored."""
         parts = [metric.signature for metric in self.ingredients.values()]
-        parts += [get_parser().signature] * ("Smatch" in self.ingredients)
+        parts += [get_parser().signature] if "Smatch" in self.ingredients else []
         return sign("features", of=" + ".join(parts))
 
     def extract(

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from semlens.metrics.evidence import Piece
 
 LONGEST_NGRAM = 3
 _TOKEN = re.compile(r"\w+")
@@ -23,13 +24,6 @@ _STOP_WORDS = {
     también tanto te ti tiene tienen todo todos tu tú tus un una uno unos y ya yo""",
 }
 _STOP_SETS = {language: frozenset(words.split()) for language, words in _STOP_WORDS.items()}
-
-
-class Piece(NamedTuple):
-    """A stretch of a sentence, and the longest n-gram over it that the other sentence has too."""
-
-    text: str
-    shared: int
 
 
 def tokens(sentence: str) -> list[str]:
@@ -61,7 +55,7 @@ def symmetric_features(a: str, b: str) -> dict[str, float]:
 
 
 def shared_pieces(sentence: str, other: str) -> list[Piece]:
-    """The whole sentence, cut so that its shared n-grams can be highlighted.
+    """The whole sentence, each stretch marked by the longest n-gram over it that is shared.
 
     >>> [tuple(piece) for piece in shared_pieces("Red owls hunt!", "Owls hunt.")]
     [('Red', 0), (' ', 0), ('owls', 2), (' ', 2), ('hunt', 2), ('!', 0)]

@@ -13,10 +13,12 @@ from semlens.base import profile
 from semlens.base.languages import LANGUAGES
 from semlens.base.progress import Progress, silent
 from semlens.errors import ModelError
-from semlens.metrics.base import Metric, Receive, Score, setting, sign
+from semlens.metrics.base import Cite, Metric, Receive, Score, setting, sign
 from semlens.metrics.encoders import models
+from semlens.metrics.evidence import Evidence, Finding, Marked, Note, Step, Steps
+from semlens.metrics.looks import Look
 from semlens.metrics.sand import lexical, regressors, training
-from semlens.metrics.sand.features import SEVEN, Extractor
+from semlens.metrics.sand.features import MEANINGS, SEVEN, Extractor
 from semlens.metrics.sand.shapley import shapley_values
 from semlens.pairs import Pair
 from semlens.runtime import shipped
@@ -45,12 +47,14 @@ class Waterfall(NamedTuple):
 
 @dataclass(frozen=True)
 class Sand(Metric):
-    name = "sand"
-    title = "SAND"
+    kind = "sand"
+    standard_title = "SAND"
+    look = Look("#7f88dc", "pentagon")
     family = "vector"
     needs = "sentences"
     measures = "relatedness"
     trained = True
+    large = True
     summary = (
         "Relatedness from 0 to 1, predicted from two cosines, shared n-grams and lengths by a "
         "regression trained on SemRel's ratings."
@@ -111,7 +115,7 @@ class Sand(Metric):
             shipped.digest(f"{extractor.signature} {self.features}") if extractor.extended else ""
         )
         return sign(
-            self.name,
+            self.kind,
             language=self.language,
             configuration=f"extended-{added}" if added else "paper",
             st=models.identity(extractor.st_model),
@@ -137,6 +141,15 @@ class Sand(Metric):
         used = self.extractor.st_model, self.angle_model
         return {ours: theirs for ours, theirs in STAND_INS.items() if ours in used}
 
+    def methods(self, cite: Cite) -> str:
+        further = " and further ones" if self.extractor.extended else ""
+        return (
+            f"SAND {cite('lopez-ponce-etal-2024-gil')} is a regression "
+            f"({regressors.TITLES[self.regressor]}) on its paper's features{further}, refitted on "
+            f"SemRel's train split {cite('ousidhoum-etal-2024-semrel')}. "
+            + stand_in_note(self.stand_ins)
+        )
+
     def for_language(self, language: str) -> Self:
         return replace(self, language=language)
 
@@ -147,9 +160,7 @@ class Sand(Metric):
         """The shipped model, or else one fitted now and kept in the user's cache."""
         if found := cache.recall(self.model_signature, [MODEL_KEY], dict):
             return found[MODEL_KEY]
-        if (
-            profile.current().fixed_models
-        ):  # which may not so much as hold SemRel's English train split
+        if profile.current().fixed_models:  # such a server may lack SemRel's train split
             raise ModelError("this server does not offer SAND with these settings")
         model = training.train(self.extractor, self.features, self.regressor, cache, progress)
         cache.remember(self.model_signature, {MODEL_KEY: model})
@@ -183,11 +194,43 @@ class Sand(Metric):
             scores.append(Score(round(float(next(values)), 6), caution=caution, evidence=evidence))
         return scores
 
-    def explain(self, pair: Pair, score: Score, cache: Cache = NO_CACHE) -> Waterfall:
+    def evidence(self, pair: Pair, score: Score, cache: Cache) -> list[Evidence]:
+        if self.configuration != "paper" or score.value is None:
+            return [Note("The steps are drawn for the paper's configuration, of seven features.")]
+        (a, b), (base, features, shares, swapped) = pair.sentences, self.waterfall(pair, score, cache)
+        steps = [Step(name, MEANINGS[name], features[name], shares[name]) for name in SEVEN]
+        steps.sort(key=lambda step: -abs(step.share))
+        moves = "adds" if steps[0].share > 0 else "takes away"
+        differs = f"{swapped:.4f}" != f"{score.value:.4f}"
+        other = f"it is {swapped:.4f}, not {score.value:.4f}" if differs else "it stays the same"
+        legend = ["a shared word", "in a shared run of two", "in a shared run of three"]
+        return [
+            Finding(
+                f"SAND predicts {base:.2f} on average, and {score.value:.2f} here. The largest "
+                f"step is {steps[0].feature}, which {moves} {abs(steps[0].share):.2f}."
+            ),
+            Steps(base, steps, score.value),
+            Marked(lexical.shared_pieces(a, b), lexical.shared_pieces(b, a), legend),
+            Note(
+                f"{stand_in_note(self.stand_ins)} The n-grams count against sentence A, so the "
+                f"order of a pair can matter. With B first, {other}.",
+                swap=True,
+            ),
+        ]
+
+    def waterfall(self, pair: Pair, score: Score, cache: Cache = NO_CACHE) -> Waterfall:
         """For the paper's configuration. The stored cosines spare running any model."""
         cosines = score.evidence["cosines"]
         inputs = *pair.sentences, cosines["ST"], cosines["AnglE"]
         return once(cache, (self, inputs), lambda: _waterfall(self, self.fitted(cache), *inputs))
+
+
+def stand_in_note(stand_ins: dict[str, str]) -> str:
+    """Which of our models stand in for which of the paper's, in words."""
+    return " ".join(
+        f"{models.short_name(ours)} stands in for the paper's {models.short_name(theirs)}."
+        for ours, theirs in stand_ins.items()
+    )
 
 
 @cache

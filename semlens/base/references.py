@@ -1,5 +1,7 @@
 """The works that exports cite. A field that no source confirmed is left out."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -16,6 +18,20 @@ class Work(NamedTuple):
     year: int
     title: str
     fields: Mapping[str, str] = {}
+
+    @property
+    def key(self) -> str:
+        """Its BibTeX key, as the ACL Anthology would make it.
+
+        >>> WORKS["lopez-ponce-etal-2024-gil"].key
+        'lopez-ponce-etal-2024-gil'
+        """
+        names = [author.partition(",")[0] for author in self.authors]
+        words = re.findall(r"[^\W\d]+", self.title.lower())
+        word = next((word for word in words if word not in ("a", "an", "the")), "")
+        parts = [names[0], "etal"] if names[2:] else names
+        plain = unicodedata.normalize("NFKD", " ".join([*parts, str(self.year), word]).lower())
+        return "-".join(re.findall("[a-z0-9]+", plain.encode("ascii", "ignore").decode()))
 
     @property
     def cited(self) -> str:
@@ -177,6 +193,34 @@ WORKS = {
         ("Ousidhoum, Nedjma", "Muhammad, Shamsuddeen Hassan", "Abdalla, Mohamed", OTHERS),
         2024,
         "SemRel2024: A Collection of Semantic Textual Relatedness Datasets for 14 Languages",
+    ),
+    "papineni-etal-2002-bleu": Work(
+        "inproceedings",
+        ("Papineni, Kishore", "Roukos, Salim", "Ward, Todd", "Zhu, Wei-Jing"),
+        2002,
+        "Bleu: a Method for Automatic Evaluation of Machine Translation",
+        {"booktitle": f"Proceedings of the 40th Annual Meeting of the {_ACL}", "pages": "311–318"},
+    ),
+    "popovic-2015-chrf": Work(
+        "inproceedings",
+        ("Popović, Maja",),
+        2015,
+        "chrF: character n-gram F-score for automatic MT evaluation",
+        {
+            "booktitle": "Proceedings of the Tenth Workshop on Statistical Machine Translation",
+            "pages": "392–395",
+        },
+    ),
+    "post-2018-call": Work(
+        "inproceedings",
+        ("Post, Matt",),
+        2018,
+        "A Call for Clarity in Reporting BLEU Scores",
+        {
+            "booktitle": "Proceedings of the Third Conference on Machine Translation: Research "
+            "Papers",
+            "pages": "186–191",
+        },
     ),
     "reimers-gurevych-2019-sentence": Work(
         "inproceedings",

@@ -1,0 +1,85 @@
+"""From the names and settings that a user gives to the metrics of a study."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from semlens.base.lookup import look_up
+from semlens.errors import InputError
+from semlens.metrics.base import Metric
+from semlens.metrics.encoders import models
+
+
+class MetricSet(dict[str, Metric]):
+    """The metrics on offer by name, each with its default settings, and the `usual` ones' names."""
+
+    def __init__(self, metrics: Iterable[Metric], usual: Iterable[str] = ()) -> None:
+        super().__init__((metric.name, metric) for metric in metrics)
+        self.usual = list(dict.fromkeys(usual))
+        # Those of which a user can ask for a further model, as KIND:MODEL.
+        self.kinds = {name: each for name, each in self.items() if each.takes_models}
+
+    def with_saved(self, saved: Mapping[str, Metric]) -> "MetricSet":
+        """For a saved study, whose own metrics and settings are the usual ones."""
+        offered = MetricSet((self | dict(saved)).values(), saved)
+        offered.kinds = self.kinds
+        return offered
+
+    def named(self, name: str) -> Metric:
+        """A metric on offer, or a further model of one. No name makes this import anything."""
+        kind, _, model = name.partition(":")
+        if name not in self and model and kind in self.kinds:
+            return replace(self.kinds[kind].configured({"model": model}), named_by_model=True)
+        return look_up("metric", name, self)
+
+    def choose(
+        self,
+        wanted: Iterable[str | Metric] | None = None,
+        settings: Mapping[str, object] | None = None,
+    ) -> dict[str, Metric]:
+        """The `wanted` metrics, or else the usual, with settings keyed as in "smatch.top"."""
+        chosen: dict[str, Metric] = {}
+        for each in self.usual if wanted is None else wanted:
+            metric = self.named(each) if isinstance(each, str) else each
+            if chosen.setdefault(metric.name, metric) != metric:
+                raise InputError(
+                    f"two metrics are called '{metric.name}'. Rename your function, or decorate "
+                    "it with @semlens.metric(name=...)"
+                )
+        changes: dict[str, dict[str, object]] = defaultdict(dict)
+        for path, value in (settings or {}).items():
+            name, _, key = path.strip().rpartition(".")
+            if not name:
+                raise InputError(f"a setting is named METRIC.KEY, as in smatch.top, not '{path}'")
+            changes[name][key.replace("-", "_")] = value
+        for name, values in changes.items():
+            # One that is not chosen is checked all the same.
+            metric = look_up("metric", name, self | chosen).configured(values)
+            if name in chosen:
+                chosen[name] = metric
+        return told_apart(chosen.values())
+
+
+def told_apart(metrics: Iterable[Metric]) -> dict[str, Metric]:
+    """Metrics by name, no two with one title. Several models of a kind all go by their model."""
+    metrics = list(metrics)
+    kinds = Counter(each.kind for each in metrics if each.takes_models)
+
+    def model(metric: Metric) -> str:
+        is_by_model = metric.takes_models and (metric.named_by_model or kinds[metric.kind] > 1)
+        return models.short_name(metric.model_names[0]) if is_by_model else ""
+
+    titled = [_retitled(each, model(each)) for each in metrics]
+    labels = Counter(each.label for each in titled)
+    return {
+        each.name: _retitled(each, f"{each.title} ({each.name})", overrules=True)
+        if labels[each.label] > 1
+        else each
+        for each in titled
+    }
+
+
+def _retitled(metric: Metric, title: str, *, overrules: bool = False) -> Metric:
+    if metric.title_among_others == title and not overrules:
+        return metric
+    return replace(metric, title_among_others=title, renamed="" if overrules else metric.renamed)

@@ -1,0 +1,159 @@
+"""The kinds of evidence that a metric can give for a score: plain data, which pages draw."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from semlens.amr.alignment import Alignment
+
+
+class Finding(NamedTuple):
+    """What the evidence that follows says, in a sentence or two."""
+
+    text: str
+
+
+class Note(NamedTuple):
+    """Small print. `terms` are words of it that the glossary explains.
+
+    With `swap`, it ends in a link that tries the pair in the other order.
+    """
+
+    text: str
+    terms: tuple[str, ...] = ()
+    swap: bool = False
+
+
+class Label(NamedTuple):
+    """Words in a table, with small print, and a tooltip: `tip`, or the glossary's for `term`."""
+
+    text: str
+    note: str = ""
+    tip: str = ""
+    term: str = ""
+
+
+class Share(NamedTuple):
+    """A number whose size, from 0 to 1, is also drawn as a bar."""
+
+    value: float
+
+
+class Absent(NamedTuple):
+    """A number that there is none of, and why."""
+
+    why: str
+
+
+Cell = str | int | float | Label | Share | Absent
+
+
+class Table(NamedTuple):
+    """Rows of words and numbers. Fractions are shown with three decimals."""
+
+    title: str
+    header: Sequence[str | Label]
+    rows: Sequence[Sequence[Cell]]
+
+
+class Piece(NamedTuple):
+    """A stretch of a sentence, and how deeply it is marked: 0 for not at all."""
+
+    text: str
+    depth: int
+
+
+class Marked(NamedTuple):
+    """Both sentences, with what they share marked. `legend` says what depths 1, 2, … mean."""
+
+    a: Sequence[Piece]
+    b: Sequence[Piece]
+    legend: Sequence[str]
+
+
+class Grid(NamedTuple):
+    """A value for each word of A (rows) with each word of B.
+
+    Where a metric counts only the best of a row or of a column, those places are given.
+    """
+
+    title: str
+    words_a: Sequence[str]
+    words_b: Sequence[str]
+    values: Sequence[Sequence[float]]
+    best_in_row: Mapping[int, int] = {}
+    best_in_column: Mapping[int, int] = {}
+
+
+class Step(NamedTuple):
+    """A feature, what it means, its value, and how far it moves the prediction."""
+
+    feature: str
+    meaning: str
+    value: float
+    share: float
+
+
+class Steps(NamedTuple):
+    """The way from a model's mean prediction to a pair's score."""
+
+    start: float
+    steps: Sequence[Step]
+    score: float
+
+
+class Aspects(NamedTuple):
+    """An alignment, to be scored one aspect of meaning at a time."""
+
+    alignment: Alignment
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A score, and what it becomes with each word left out in turn: None if it then has none."""
+
+    score: float
+    words_a: list[str]
+    words_b: list[str]
+    without_a: list[float | None]
+    without_b: list[float | None]
+
+    @property
+    def finding(self) -> str:
+        """The words that hold the score up most, and down."""
+        sides = ("A", self.words_a, self.without_a), ("B", self.words_b, self.without_b)
+        effects = [
+            (round(score, 2), f"“{word}” in {side}")
+            for side, words, without in sides
+            for word, score in zip(words, without, strict=True)
+            if score is not None
+        ]
+        if not effects:
+            return "With any word left out, there is no score."
+        score, ends = round(self.score, 2), [value for value, _ in effects]
+        said = []
+        for verb, end in ("falls", min(*ends, score)), ("rises", max(*ends, score)):
+            if end != score:
+                word, *others = (word for value, word in effects if value == end)
+                tied = f" (or {len(others)} more)" if others else ""
+                said.append(f"Without {word}{tied} it {verb} to {end:z.2f}.")
+        return " ".join([f"The score is {score:z.2f}.", *(said or ["No single word moves it."])])
+
+
+Evidence = Finding | Note | Table | Marked | Grid | Steps | Aspects | LeftOut
+
+
+def adding_up(parts: Sequence[float], total: float, decimals: int) -> list[float]:
+    """Parts rounded so that they add up to their rounded total, each moved as little as can be.
+
+    >>> adding_up([0.6964, -0.4016], 0.2948, 3)
+    [0.697, -0.402]
+    """
+    unit = 10**decimals
+    whole = [round(part * unit) for part in parts]
+    lacking = round(round(total, decimals) * unit) - sum(whole)
+    step = 1 if lacking > 0 else -1
+    nearest = sorted(range(len(parts)), key=lambda at: step * (whole[at] - parts[at] * unit))
+    for at in nearest[: abs(lacking)]:
+        whole[at] += step
+    return [each / unit for each in whole]
