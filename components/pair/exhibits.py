@@ -170,7 +170,9 @@ def _grid(grid: Grid, metric: Metric) -> Sheet:
         )
         return Drawn(round(value, 6), html)
 
-    header = [Drawn(each, tag("span", word(each, uses_b[j]))) for j, each in enumerate(grid.words_b)]
+    header = [
+        Drawn(each, tag("span", word(each, uses_b[j]))) for j, each in enumerate(grid.words_b)
+    ]
     rows = [
         [Drawn(each, word(each, uses_a[i])), *(cell(i, j) for j in range(len(header)))]
         for i, each in enumerate(grid.words_a)
@@ -233,6 +235,6 @@ def _left_out(found: LeftOut) -> Markup:
             data_tip=f"Without it the score is {typeset(without)}.",
         )
 
-    rows = (tag("div.words", tag("b", side), map(word, *columns)) for side, *columns in sides)
+    rows = (tag("div.words", tag("b", side), map(word, words, left)) for side, words, left in sides)
     note = "Each word is left out in turn. The number under it is how far the score then moves."
     return join(rows, tag("p.aside", note))

@@ -75,7 +75,9 @@ def findings(
         rating = standing(peers, "gold", pair.gold, pair)
         said.append(diagnose_ranks(standings, rating, len(metrics)))
         if missing := len(scores) - len(scored):
-            said[-1] += f" {missing} of the {len(metrics)} {agreeing(missing, 'has', 'have')} no score."
+            said[-1] += (
+                f" {missing} of the {len(metrics)} {agreeing(missing, 'has', 'have')} no score."
+            )
     return said
 
 

@@ -54,7 +54,9 @@ def metrics_for(
         size = "default"
     fitting = (each for each in METRICS.values() if not (offer.small_models and each.large))
     ours = [_sized(each, language, size) for each in fitting]
-    usual = [each.name for each in ours if each.usual and each.measures in ("similarity", rated_for)]
+    usual = [
+        each.name for each in ours if each.usual and each.measures in ("similarity", rated_for)
+    ]
     return MetricSet(ours, usual)
 
 

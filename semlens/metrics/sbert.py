@@ -191,7 +191,9 @@ class Sbert(EncodingMetric):
             cosine=_cosine(vector_a, vector_b),
             words_a=[word.text for word in words_a],
             words_b=[word.text for word in words_b],
-            shares=np.inner(parts_a[0], parts_b[0]).round(7).tolist() if parts_a and parts_b else None,
+            shares=np.inner(parts_a[0], parts_b[0]).round(7).tolist()
+            if parts_a and parts_b
+            else None,
             without_a=self._leaving_out(a, words_a, vector_b),
             without_b=self._leaving_out(b, words_b, vector_a),
             tokens_a=parts_a[1] if parts_a else [],
@@ -200,13 +202,15 @@ class Sbert(EncodingMetric):
 
     def evidence_in(self, explanation: CosineParts) -> list[Evidence]:
         parts = explanation
-        words = LeftOut(parts.cosine, parts.words_a, parts.words_b, parts.without_a, parts.without_b)
+        words = LeftOut(
+            parts.cosine, parts.words_a, parts.words_b, parts.without_a, parts.without_b
+        )
         if not parts.shares:
             return [words, Note("This model does not average token vectors: no grid can be drawn.")]
         note = (
-            f"The model averages its token vectors, so the cosine, {parts.cosine:z.2f}, is the mean "
-            "of these cells, if each word counts once for each of its tokens. A word's vector "
-            "also carries its context, so a dark cell need not be a word that holds the score up."
+            f"The model averages its token vectors, so the cosine, {parts.cosine:z.2f}, is the "
+            "mean of these cells, if each word counts once for each of its tokens. A word's "
+            "vector also carries its context, so a dark cell need not hold the score up."
         )
         return [words, Note(note, ("cosine", "token")), parts.grid]
 
@@ -219,7 +223,9 @@ class Sbert(EncodingMetric):
             spans = self._spans(encoder, text)
             if not spans:
                 return None
-            found = encoder.encode(text, prompt=self._prefix or None, output_value="token_embeddings")
+            found = encoder.encode(
+                text, prompt=self._prefix or None, output_value="token_embeddings"
+            )
             tokens = found.float().cpu().numpy()
         if len(spans) > len(tokens):
             spans = [*spans[: len(tokens) - 1], spans[-1]]

@@ -34,7 +34,7 @@ class Request:
         """The metrics asked for among those on offer, and any `further` ones, as they are set."""
         if not isinstance(offered, MetricSet):
             offered = MetricSet(offered.values())
-        wanted = [*(self.metrics or offered.usual), *further]
+        wanted: list[str | Metric] = [*(self.metrics or offered.usual), *further]
         return list(offered.choose(wanted, self.settings).values())
 
     def for_corpus(self, about: About) -> list[Metric]:

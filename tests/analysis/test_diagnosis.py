@@ -2,9 +2,10 @@ import pytest
 
 from semlens.amr.alignment.aligner import align
 from semlens.analysis import diagnosis
-from semlens.metrics.bertscore import TokenMatches
-from semlens.metrics.sbert import CosineParts
-from semlens.pairs import Pair
+from semlens.metrics.base import Score
+from semlens.metrics.given import column_metric
+from semlens.pairs import About, Dataset, Pair
+from semlens.studies.running import open_study
 
 CHASE = "(c / chase-01 :ARG0 (d / dog) :ARG1 (f / fox))"
 
@@ -44,24 +45,44 @@ def test_a_negation_that_the_parser_lost_is_named():
     assert "sentences differ in negation" in diagnosis.diagnose_graphs(pair, align(*pair.graphs))
 
 
-def test_ranks():
-    assert diagnosis.diagnose_ranks({"X": 10, "Y": 90}, 20) == (
-        "Y puts this pair above 90% of the others, X above 10%; its rating is above 20%."
+def study_of(gold, **columns):
+    pairs = tuple(Pair(str(n), f"a{n}", "b", rating) for n, rating in enumerate(gold))
+    metrics = [
+        column_metric(name, {str(n): value for n, value in enumerate(values)}, "mine.csv")
+        for name, values in columns.items()
+    ]
+    return open_study(Dataset(About("mine", "Mine"), pairs), metrics)
+
+
+def said_of(study, id_):
+    scores = {name: study.score(name, id_) for name in study.metrics}
+    return " ".join(diagnosis.findings(study.pair(id_), study.metrics, scores, study))
+
+
+def test_a_pair_with_the_lowest_rating_is_above_none_however_many_share_it():
+    study = study_of([0, 0, 3, 4, 5], X=[9, 1, 2, 3, 4], Y=[2, 1, 3, 4, 5])
+    assert said_of(study, "0") == (
+        "X puts this pair above all of the others; Y above 25%. "
+        "Its rating is above none, tied with 25%."
     )
 
 
-def test_cosine():
-    parts = CosineParts(
-        0.5, ["red", "owls"], ["owls"], [[0.1, 0], [0.3, 0], [0, 0.1]], [0.9, 0.1], [None]
+def test_the_metrics_agree_only_if_all_have_a_score():
+    columns = {"X": [1, 2, 3], "Y": [1, 2, 3]}
+    assert said_of(study_of([None] * 3, **columns), "1") == (
+        "The metrics agree: they put this pair above 50% of the others."
     )
-    assert diagnosis.diagnose_cosine(parts) == (
-        "“owls” and “owls” add most to the cosine of 0.50: 0.300. "
-        "Without “owls” in A it falls to 0.10. Without “red” in A it rises to 0.90."
+    assert said_of(study_of([None] * 3, **columns, Z=[1, None, 3]), "1") == (
+        "X and Y agree: they put this pair above 50% of the others. 1 of the 3 has no score."
     )
 
 
-def test_tokens():
-    matches = TokenMatches(["red", "owls"], ["owls"], [[0.7], [1.0]], [0.5, 0.5], [1.0])
-    assert diagnosis.diagnose_tokens(matches) == (
-        "Even the weakest match, “red” with “owls”, earns 0.70. “owls” is used more than once."
-    )
+def test_a_typed_pair_is_compared_with_every_pair_of_the_study():
+    study, typed = study_of([1, 2], X=[1, 2]), Pair("0", "new", "text")
+    assert diagnosis.findings(typed, study.metrics, {"column:X": Score(1.5)}, study) == [
+        "X puts this pair above 50% of the others."
+    ]
+
+
+def test_a_pair_alone_has_no_standing():
+    assert said_of(study_of([3], X=[1]), "0") == ""

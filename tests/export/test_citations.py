@@ -1,10 +1,10 @@
 import re
 
+from semlens.base.references import WORKS
 from semlens.datasets import DATASETS
 from semlens.datasets.corpora.sts16 import STS16
 from semlens.export.citations import bibtex, methods_paragraph
-from semlens.export.references import WORKS
-from semlens.metrics import METRICS, get_metric, metric_named
+from semlens.metrics import METRICS, get_metric, metrics_for
 from semlens.metrics.given import column_metric
 from semlens.pairs import About
 
@@ -36,7 +36,7 @@ def test_one_metric_is_tested_against_no_other():
 
 
 def test_an_added_model_is_named_and_cites_its_library():
-    paragraph = methods_paragraph([metric_named("sbert:someone/tiny")], UNRATED)
+    paragraph = methods_paragraph([metrics_for().named("sbert:someone/tiny")], UNRATED)
     assert "(Reimers and Gurevych 2019) with tiny" in paragraph
 
 

@@ -16,7 +16,7 @@ def s2match(tmp_path):
 
 def credit(metric, a, b):
     pair = Pair("1", amr_a=f"(x / {a})", amr_b=f"(y / {b})")
-    return metric.explain(pair, metric.score([pair])[0]).matched - 1
+    return metric.alignment(pair, metric.score([pair])[0]).matched - 1
 
 
 @pytest.mark.parametrize(

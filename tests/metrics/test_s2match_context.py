@@ -19,7 +19,7 @@ def test_employer_meets_boss():
     assert [each[:2] for each in METRIC.graded(PAIR, score)] == [
         ("person (“employer”)", "boss (“boss”)")
     ]
-    assert METRIC.explain(PAIR, score).f1 == pytest.approx(score.value, abs=1e-6)
+    assert METRIC.alignment(PAIR, score).f1 == pytest.approx(score.value, abs=1e-6)
 
 
 def test_with_nothing_above_the_threshold_it_is_smatch():

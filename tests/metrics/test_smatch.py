@@ -14,7 +14,7 @@ def test_the_stored_evidence_rebuilds_the_score(case):
     pair, metric = Pair("1", amr_a=case["a"], amr_b=case["b"]), get_metric("smatch")
     (score,) = metric.score([pair])
     assert score.value == pytest.approx(case["expected"]["f1"], abs=1e-4)
-    assert metric.explain(pair, score).matched == case["expected"]["matched"]
+    assert metric.alignment(pair, score).matched == case["expected"]["matched"]
 
 
 @pytest.mark.parametrize(

@@ -197,8 +197,11 @@ class Sand(Metric):
     def evidence(self, pair: Pair, score: Score, cache: Cache) -> list[Evidence]:
         if self.configuration != "paper" or score.value is None:
             return [Note("The steps are drawn for the paper's configuration, of seven features.")]
-        (a, b), (base, features, shares, swapped) = pair.sentences, self.waterfall(pair, score, cache)
-        steps = [Step(name, MEANINGS[name], features[name], shares[name]) for name in SEVEN]
+        (a, b), (base, features, shares, swapped) = (
+            pair.sentences,
+            self.waterfall(pair, score, cache),
+        )
+        steps = [Step(name, MEANINGS[name], features[name], shares[name]) for name in shares]
         steps.sort(key=lambda step: -abs(step.share))
         moves = "adds" if steps[0].share > 0 else "takes away"
         differs = f"{swapped:.4f}" != f"{score.value:.4f}"
@@ -247,8 +250,11 @@ def _waterfall(
         {"ST": st, "AnglE": angle} | lexical.paper_features(*order, metric.language)
         for order in ((a, b), (b, a))
     )
-    rows = np.array([[features[name] for name in SEVEN] for features in (ours, swapped)])
+    rows = np.array([[features[name] for name in metric.features] for features in (ours, swapped)])
     base, shares = shapley_values(predict, rows[0], np.array(model["background"]))
     return Waterfall(
-        base, ours, dict(zip(SEVEN, shares.tolist(), strict=True)), float(predict(rows)[1])
+        base,
+        ours,
+        dict(zip(metric.features, shares.tolist(), strict=True)),
+        float(predict(rows)[1]),
     )

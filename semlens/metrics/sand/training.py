@@ -62,10 +62,14 @@ def train(
     """All that scoring and explaining need, as plain data."""
     table = feature_table(extractor, "train", cache, progress)
     progress("Fitting SAND", 0, 0)
-    fitted, rows = (
-        fit_on(table, features, regressor, extractor.language),
-        table[list(features)].to_numpy(),
-    )
+    return model_from(table, features, regressor, extractor.language)
+
+
+def model_from(
+    table: pd.DataFrame, features: Sequence[str], regressor: str, language: str
+) -> dict[str, Any]:
+    """The model that is fitted on the train split's table of features."""
+    fitted, rows = fit_on(table, features, regressor, language), table[list(features)].to_numpy()
     # Evenly spread over the predictions, so that their mean is all but that of the whole split.
     ranked = np.argsort(regressors.predict(fitted, rows), kind="stable")
     picked = ranked[
@@ -75,7 +79,5 @@ def train(
         "features": list(features),
         "regressor": fitted,
         "background": rows[picked].round(6).tolist(),
-        "trained_on": sorted(
-            set(map(pair_digest, semrel(extractor.language, "train").load().pairs))
-        ),
+        "trained_on": sorted(set(map(pair_digest, semrel(language, "train").load().pairs))),
     }

@@ -20,7 +20,7 @@ def scored(a, b, **sentences):
     pair = Pair("1", amr_a=a, amr_b=b, **sentences)
     # Through JSON, as a stored score is.
     score = Score(*json.loads(json.dumps(Lensmatch().score([pair])[0])))
-    return score.value, Lensmatch().explain(pair, score)
+    return score.value, Lensmatch().alignment(pair, score)
 
 
 def penalties(a, b):

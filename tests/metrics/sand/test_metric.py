@@ -20,7 +20,7 @@ PROBES = load_dataset("probes").pairs
 
 def test_the_waterfall_ends_at_the_score():
     for pair, score in zip(PROBES[:4], scoring.stored_scores(PROBES[:4], Sand()), strict=True):
-        waterfall = Sand().explain(pair, score)
+        waterfall = Sand().waterfall(pair, score)
         assert waterfall.base + sum(waterfall.shares.values()) == pytest.approx(
             score.value, abs=1e-6
         )
@@ -32,7 +32,7 @@ def test_a_typed_spanish_pair_with_the_real_models():
     unrelated = Pair("3", pair.sentence_a, "Los impuestos subieron otra vez.")
     first, second, third = Sand("esp").score([pair, swapped, unrelated])
     assert first.value > second.value > third.value + 0.1
-    assert Sand("esp").explain(pair, first).swapped == pytest.approx(second.value, abs=1e-5)
+    assert Sand("esp").waterfall(pair, first).swapped == pytest.approx(second.value, abs=1e-5)
 
 
 @pytest.mark.corpus
