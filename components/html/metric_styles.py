@@ -44,7 +44,7 @@ def label(name: str, text: str | None = None) -> Markup:
     """A metric's marker and title, with its definition as a tooltip."""
     metric = _metric(name)
     trained = tag("small", " ", term("trained")) if metric.trained and not text else None
-    kind = "" if metric.title == metric.standard_title else f"{metric.standard_title}. "
+    kind = "" if metric.standard_title in metric.title else f"{metric.standard_title}. "
     words = tip(text or metric.title, kind + metric.summary)
     return tag("span.metric", marker(name), words, trained)
 

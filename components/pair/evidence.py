@@ -131,9 +131,8 @@ def _left_out(pair: Pair, metric: Metric) -> list[Evidence]:
     def work(progress: Progress) -> LeftOut | None:
         return leave_words_out(pair, lambda pairs: score_pairs(pairs, metric, cache, progress))
 
-    at_once = metric.score if metric.instant else partial(stored_scores, metric=metric, cache=cache)
     try:
-        known = leave_words_out(pair, at_once)
+        known = leave_words_out(pair, lambda pairs: stored_scores(pairs, metric, cache))
     except SemlensError as error:
         aside(sentence(error))
         return []

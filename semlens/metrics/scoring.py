@@ -15,17 +15,21 @@ from semlens.runtime import queueing
 from semlens.runtime.cache import NO_CACHE, Cache
 
 _MOST_READ_AHEAD = 2_000
+_MOST_AT_ONCE = 2_000  # pairs that an instant metric scores without a run
 
 
 def stored_scores(pairs: Sequence[Pair], metric: Metric, cache: Cache = NO_CACHE) -> list[Score]:
     """Each pair's stored score, the reason why it can have none, or NOT_COMPUTED.
 
-    Once many pairs are known to wait for a run, finding further malformed graphs is left to it.
+    An instant metric is computed unless the pairs are many. Once many pairs are known to wait for
+    a run, finding further malformed graphs is left to it.
     """
     if not metric.is_computed:
         return metric.score(pairs)
     keys = [pair.fingerprint(metric.needs) for pair in pairs]
     found = cache.recall(metric.storage_key, keys, Score.from_data)
+    if metric.instant and set(keys) - found.keys() and len(pairs) <= _MOST_AT_ONCE:
+        return metric.score(pairs)
     scores, waiting = [], 0
     for pair, key in zip(pairs, keys, strict=True):
         if key in found:
