@@ -24,7 +24,6 @@ from semlens.reports.report import provenance
 
 LENGTH = {"default": 10, "low": 1, "high": LONGEST_LIST}
 FINDER = ("find", "rival", "size")  # the slice finder's choices
-PARAMS = ("list", "over", "n", "by", "slice", "picked", "from", "lasso", "chart", *FINDER)
 PAIR_HEADER: Sequence[Heading] = (
     "Pair",
     Column("Sentences", "page"),

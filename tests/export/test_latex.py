@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -9,7 +10,7 @@ from semlens.export.reports import render_report
 from semlens.export.tables import latex
 from semlens.export.tables.report_sheets import report_sheets
 from semlens.export.tables.sand_sheets import sand_sheets
-from semlens.export.tables.sheets import Figure, Sheet, render
+from semlens.export.tables.sheets import Figure, LatexStyle, Sheet, render
 from semlens.metrics import METRICS
 from semlens.reports.report import build_report
 from tests.export.samples import AWKWARD, HEBREW, LATIN, sand_report, study_of
@@ -37,10 +38,19 @@ def typeset(tmp_path):
     return run
 
 
-def pasted(*sheets, packages="booktabs"):
-    body = "".join(render(sheet, "latex") + "\\clearpage\n" for sheet in sheets)
-    preamble = f"\\documentclass{{article}}\\usepackage{{{packages}}}"
+def pasted(*sheets, packages="booktabs", style=None):
+    """In a document of two columns, as wide as the ACL's."""
+    body = "".join(render(sheet, "latex", style) + "\\clearpage\n" for sheet in sheets)
+    page = r"\textwidth=16cm \columnsep=0.6cm \oddsidemargin=0cm"
+    preamble = f"\\documentclass[twocolumn]{{article}}\\usepackage{{{packages}}}{page}"
     return f"{preamble}\\begin{{document}}\n{body}\\end{{document}}"
+
+
+def smallest_print(folder):
+    """The height in points of the PDF's smallest figure with three decimals."""
+    boxes = subprocess.check_output(["pdftotext", "-bbox", "paper.pdf", "-"], cwd=folder, text=True)
+    found = re.findall(r'yMin="([\d.]+)" xMax="[\d.]+" yMax="([\d.]+)">\d\.\d{3}<', boxes)
+    return min(float(bottom) - float(top) for top, bottom in found)
 
 
 def test_our_tables_compile_with_booktabs_alone(typeset):
@@ -69,20 +79,71 @@ def test_users_text_is_set_as_it_is(typeset):
     assert all(lines.count(each) == 2 for each in plain), text
 
 
-def test_long_sentences_wrap_and_wide_tables_shrink(typeset):
+def test_long_sentences_wrap(typeset):
     sentences = Sheet("Pairs", ["A", "B", "r"], [["Owls hunt. " * 20, "Bats fly. " * 20, 0.5]])
-    wide = Sheet("Wide", ["r"] * 9, [[Figure(0.5, (0.4, 0.6), "a")] * 9])
-    text, log = typeset(pasted(sentences, wide, packages="booktabs,graphicx"))
+    text, log = typeset(pasted(sentences))
     assert "Overfull" not in log
     assert sum("Owls" in line for line in text.splitlines()) > 3
 
 
-def test_a_long_table_runs_over_pages(typeset):
-    sheet = Sheet("Long", ["Name"], [[f"row{n}"] for n in range(120)], ["A note."])
-    assert "\\usepackage{booktabs,longtable}" in render(sheet, "latex")
-    text, _ = typeset(pasted(sheet, packages="booktabs,longtable"))
-    assert "row119" in text
-    assert text.count("Name") > 1
+@pytest.mark.parametrize(
+    "style", [LatexStyle(), LatexStyle(wide=False), LatexStyle(transposed=True, bold_best=True)]
+)
+def test_twelve_metrics_stay_legible_in_two_columns(typeset, tmp_path, style):
+    names = [f"Sentence-BERT model {n}" for n in range(12)]
+    rows = [[f"variant {n}", *[Figure(0.5, (0.4, 0.6), "a")] * 12] for n in range(11)]
+    sheet = Sheet("Wide", ["Variant", *names], rows, best="row")
+    text, log = typeset(pasted(sheet, packages="booktabs,graphicx", style=style))
+    assert "Overfull" not in log
+    assert text.count("0.500") == 11 * 12
+    assert smallest_print(tmp_path) > 7
+
+
+def test_a_long_table_is_continued_under_one_number(typeset):
+    sheet = Sheet("Long", ["Name"], [[f"row{n}"] for n in range(2500)], ["A note."])
+    text, _ = typeset(pasted(sheet))
+    assert "row2499" in text
+    assert "Table 1: Long (continued)" in text and "Table 2" not in text
+
+
+FIT = Sheet(
+    "Fit",
+    ["Metric", "r", "rho"],
+    [
+        ["a", Figure(0.5001), Figure(0.1, strong=True)],
+        ["b", Figure(0.5002), Figure(0.2)],
+        ["ceiling", Figure(0.9, competes=False), Figure(None)],
+    ],
+    signatures=["a|version:1\n\\input{x}"],
+    best="column",
+)
+
+
+def test_a_table_spans_both_columns_if_it_must_or_is_asked_to():
+    wide = Sheet("Wide", ["r"] * 6, [[Figure(0.5, (0.4, 0.6))] * 6])
+    assert "table*" in render(wide, "latex")
+    assert "table*" not in render(wide, "latex", LatexStyle(wide=False))
+    assert "table*" not in render(FIT, "latex")
+    assert "table*" in render(FIT, "latex", LatexStyle(wide=True))
+
+
+def test_the_best_of_each_column_is_bold_with_its_ties():
+    text = render(FIT, "latex", LatexStyle(bold_best=True))
+    assert re.findall(r"textbf\{(.*?)\}", text) == ["0.500", "0.500", "0.200"]
+    assert "textbf" not in render(FIT, "latex")
+
+
+def test_transposing_keeps_who_competes_with_whom():
+    text = render(FIT, "latex", LatexStyle(transposed=True, bold_best=True))
+    assert r"Metric & a & b & ceiling \\" in text
+    assert r"rho & 0.100 & \textbf{0.200} & – \\" in text
+
+
+def test_signatures_can_stay_in_a_comment():
+    lines = render(FIT, "latex", LatexStyle(signatures_as_comment=True)).splitlines()
+    assert [line for line in lines if "version" in line or "input" in line] == [
+        "% Signature: a|version:1 \\input{x}"
+    ]
 
 
 def test_only_other_scripts_bring_the_comment_on_engines():

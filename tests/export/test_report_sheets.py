@@ -5,7 +5,7 @@ import pytest
 from semlens.export.reports import plain_text
 from semlens.export.tables.report_sheets import report_sheets
 from semlens.export.tables.sand_sheets import sand_sheets
-from semlens.export.tables.sheets import Figure
+from semlens.export.tables.sheets import render
 from semlens.metrics.base import Score
 from semlens.reports.report import build_report
 from tests.export.samples import sand_report, study_of
@@ -17,7 +17,7 @@ def report():
 
 
 def test_a_mark_names_the_rows_that_are_significantly_lower(report):
-    rows = report_sheets(report)["correlations"].rows
+    rows = report_sheets(report)["correlations"].printed().rows
     assert [(row[0], row[1], row[4].mark) for row in rows] == [
         ("a", "Smatch", ""),
         ("b", "mine", "a,c"),
@@ -26,36 +26,53 @@ def test_a_mark_names_the_rows_that_are_significantly_lower(report):
 
 
 def test_only_significant_differences_get_a_star(report):
-    rows = report_sheets(report)["differences"].rows
+    rows = report_sheets(report)["differences"].printed().rows
     assert {(row[1] == "mine", row[3].mark) for row in rows} == {(True, "*"), (False, "")}
 
 
 def test_a_source_row_holds_that_source(report):
     found = report["metrics"]["column:noise"]["sources"]["other"]["spearman"]
-    row = report_sheets(report)["sources"].rows[-1]
-    assert [*row[:3], row[-1]] == ["Spearman", "other", 30, Figure(found)]
+    row = report_sheets(report)["sources"].printed().rows[-1]
+    assert [*row[:3], row[-1].value] == ["Spearman", "other", 30, found]
 
 
 def test_every_table_has_the_signatures(report):
     signatures = [each["signature"] for each in report["metrics"].values()]
-    assert [sheet.signatures for sheet in report_sheets(report).values()] == [signatures] * 5
+    assert [sheet.signatures for sheet in report_sheets(report).values()] == [signatures] * 6
 
 
 def test_without_ratings_the_metrics_are_still_compared():
-    assert list(report_sheets(build_report(study_of(rated=False)))) == ["between", "means"]
+    sheets = report_sheets(build_report(study_of(rated=False)))
+    assert list(sheets) == ["between", "means", "phenomena"]
+    assert sheets["phenomena"].title == "Mean score by phenomenon"
+
+
+def test_a_p_at_the_floor_of_its_test_is_a_bound(report):
+    sheet = report_sheets(report)["differences"]
+    bounds = {(row[4].value == 0.0001, row[4].at_most, row[5].at_most) for row in sheet.rows}
+    assert bounds == {(True, True, True), (False, False, False)}
+    assert "≤ 0.0001  ≤ 0.0003" in render(sheet, "text")
+
+
+def test_a_phenomenon_has_its_error_and_opens_its_pairs(report):
+    found = report["phenomena"]["source: other"]["metrics"]["column:noise"]
+    sheet = report_sheets(report)["phenomena"].printed()
+    (row,) = (row for row in sheet.rows if row[0] == "source: other")
+    assert (sheet.header[-1], row[-1].value) == ("noise", found["error"])
+    assert row[-1].link == ("Phenomena", {"slice": ["source: other"], "by": "column:noise"})
 
 
 def test_a_metric_without_scores_says_why():
     study = study_of(rated=False)
     study = replace(study, scores=study.scores | {"smatch": [Score(None, "no graphs")] * 24})
     means = report_sheets(build_report(study))["means"]
-    assert means.rows[0] == ["Smatch", 0, None]
+    assert "Smatch  0      -\n" in render(means, "text")
     assert means.notes == ["Smatch has no scores: no graphs"]
 
 
 def test_sand_marks_a_significant_lead_and_the_best_candidate():
     sheets = sand_sheets(sand_report())
-    assert sheets["extended"].rows[0][4] == Figure(0.09, mark="*")
+    assert sheets["extended"].rows[0][4][:3] == (0.09, None, "*")
     assert [cell.mark for cell in sheets["cross_validation"].rows[0][1:]] == ["", "†"]
 
 

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from semlens.analysis.disagreement import disagreement, z_scores
 from semlens.datasets import load_dataset
 from semlens.export.figures.scatter import MOST_POINTS, scatter
 from semlens.export.reports import REPORT_FORMATS, render_report
@@ -35,6 +36,31 @@ def probes():
 @pytest.mark.parametrize("format", REPORT_FORMATS)
 def test_each_format_says_that_the_probes_are_model_written(probes, format):
     assert "model-written, and the ratings model-labelled" in render_report(*probes, format)
+
+
+@pytest.mark.parametrize("format", REPORT_FORMATS)
+def test_each_format_has_the_contrasts_and_the_phenomena(probes, format):
+    text = render_report(*probes, format)
+    assert "keeps the meaning scores higher" in text
+    assert "Error by phenomenon" in text and "negation differs" in text
+
+
+@pytest.mark.parametrize("format", REPORT_FORMATS)
+def test_each_format_states_the_filter_and_the_corrections(format):
+    study = study_of()
+    rows = study.frame.index[:12]
+    report = build_report(study, rows, selection="with the word owl", corrected=1)
+    text = render_report(report, study.dataset.about, study.only(rows), format)
+    assert "12 of 24 pairs: with the word owl." in text
+    assert "corrected graphs are in use for 1 pair." in text
+
+
+def test_html_ranks_disagreement_as_the_page_does_and_says_over_what(probes):
+    z = z_scores(probes[2].frame[["s2match", "sbert", "bertscore"]])
+    html = render_report(*probes, "html")
+    listed = [each.text for each in body_of(html).findall(".//article/h3/bdi")]
+    assert listed == list(disagreement(z).nlargest(5).index)
+    assert "distances of S²match, Sentence-BERT and BERTScore." in html
 
 
 def test_html_plots_each_metric_and_draws_disputed_pairs(probes):
