@@ -27,7 +27,7 @@ def study_of(text="mine", size=24, rated=True, scale=1.0):
         Pair(
             f"{text} {n}",
             f"The owl hunts {text}",
-            f"The {CONCEPTS[n % 4]} hunts {text}",
+            f"{n} times, the {CONCEPTS[n % 4]} hunts {text}",
             float(n % 6) if rated else None,
             "(h / hunt-01 :ARG0 (o / owl))",
             f"(h / hunt-01 :ARG0 (o / {CONCEPTS[n % 4]}))",
