@@ -4,7 +4,6 @@ import streamlit as st
 
 from components.html.glossary import term
 from components.html.markup import aside, lead, notice
-from components.pair.sand_evidence import stand_in_note
 from components.results import plots
 from components.sand import refitting
 from components.shell.downloads import show_sheet
@@ -12,6 +11,7 @@ from components.shell.frame import start_page
 from components.state import address
 from semlens.base.languages import LANGUAGES
 from semlens.export.tables.sand_sheets import sand_sheets
+from semlens.metrics.sand.metric import stand_in_note
 from semlens.metrics.sand.regressors import TITLES
 from semlens.reports.sand_report import sand_headline, stored_report
 

@@ -94,7 +94,8 @@ def _tables(language: str) -> dict[str, pd.DataFrame]:
 
 @lru_cache(maxsize=16)
 def _model(fit: Refit) -> dict[str, Any]:
-    return training.train(fit.extractor, fit.features, fit.regressor, NO_CACHE, silent)
+    train = _tables(fit.language)["train"]
+    return training.model_from(train, fit.features, fit.regressor, fit.language)
 
 
 def feature_tables(
