@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from semlens.amr.graph import Graph, Triple, is_inverse, plain
-from semlens.amr.pattern_syntax import Branch, Glob, PatternError, Term, read_pattern
+from semlens.amr.graph import Edge, Graph, Triple, is_inverse, plain, split_sense
+from semlens.amr.pattern_syntax import Branch, Glob, PatternError, Term, literal, read_pattern
 
-__all__ = ["GraphSearch", "Match"]
+__all__ = ["GraphSearch", "Match", "patterns_like"]
 
 # Matching is NP-hard, so a search has a number of steps, which grows with the graphs it is given.
 _FIRST_STEPS, _STEPS_PER_TRIPLE = 300_000, 25
@@ -73,6 +73,28 @@ class GraphSearch:
                 "place of some of its wildcards",
                 "the graph pattern",
             )
+
+
+def patterns_like(graph: Graph, part: str | Edge) -> list[str]:
+    """Patterns that find a node, given by its variable, or an edge: the narrowest first.
+
+    >>> from semlens.amr.reading import read_graph
+    >>> graph = read_graph("(s / sing-01 :polarity -)")
+    >>> patterns_like(graph, "s"), patterns_like(graph, graph.edges[0])
+    (['(sing-01)', '(sing-*)'], ['(sing-01 :polarity -)', '(* :polarity -)', '(* :polarity *)'])
+    """
+    if isinstance(part, str):
+        concept = graph.concepts[part]
+        lemma, sense = split_sense(concept)
+        any_sense = [f"({lemma}-*)"] if sense and literal(concept) == concept else []
+        return [f"({literal(concept)})", *any_sense]
+    head = literal(graph.concepts[part.source])
+    if part.kind == "constant":
+        end = literal(part.target)
+        ends = (head, end), ("*", end), ("*", "*")
+    else:
+        ends = (head, f"({literal(graph.concepts[part.target])})"), (head, "*"), ("*", "*")
+    return [f"({source} {part.role} {target})" for source, target in ends]
 
 
 class _Arc(NamedTuple):

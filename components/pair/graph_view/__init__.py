@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from components.pair.graph_view.payload import build_payload
+from components.state import address
 from semlens.amr.alignment import Alignment
 
 __all__ = ["graph_view"]
@@ -26,6 +27,7 @@ _mount = st.components.v2.component(
         "ledger.js",
         "weighted_ledger.js",
         "placing.js",
+        "finding.js",
         "linking.js",
         "view.js",
     ),
@@ -44,4 +46,6 @@ def graph_view(
     payload = build_payload(alignment, sentences, metric_title)
     if caveat is not None:
         payload["sum"]["caveat"] = caveat
+    # Where a pattern is searched for: on all the pairs, whatever the filters are here.
+    payload["search"] = address.href("Pairs", dict.fromkeys(address.FILTERS))
     _mount(data=payload, key=key)

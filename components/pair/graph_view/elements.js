@@ -20,6 +20,10 @@ function clamp(value, lowest, highest) {
   return Math.max(lowest, Math.min(highest, value));
 }
 
+function hasLetters(text) {
+  return /[\p{L}\p{N}]/u.test(text);
+}
+
 // A triple as [source, role, target]. <bdi> keeps right-to-left text from reordering the three.
 function tripleText(parts) {
   const shown = parts.map(

@@ -4,8 +4,8 @@ const TARGETS = "[data-mark], [data-word], [data-row]";
 const ARROW_KEYS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 class Linking {
-  constructor(root, data, viewports) {
-    Object.assign(this, { root, viewports, rows: data.rows, pinned: null, shown: null });
+  constructor(root, data, viewports, finder) {
+    Object.assign(this, { root, viewports, finder, rows: data.rows, pinned: null, shown: null });
     const marks = data.sides.flatMap(({ side, marks }) => marks.map((mark) => ({ ...mark, side })));
     this.marks = new Map(marks.map((mark) => [mark.id, mark]));
     this.partners = new Map(
@@ -56,6 +56,13 @@ class Linking {
     const explained = target?.dataset.row ? chosen.filter((mark) => mark.side === side) : chosen;
     this.tip.replaceChildren(...explained.slice(0, 3).map((mark) => this.explain(mark)));
     this.placeTip();
+  }
+
+  // Keeps a target lit while the pointer is elsewhere. Null lets go.
+  pin(target, options) {
+    this.pinned = target;
+    this.finder.offer(this.targets.get(target) ?? []);
+    this.show(target, options);
   }
 
   // Brings partners and rows into sight, but never moves what the pointer is on.
@@ -144,9 +151,8 @@ class Linking {
     });
     this.root.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && rest());
     this.root.addEventListener("click", (event) => {
-      if (event.target.closest("button, [data-map]")) return;
-      this.pinned = targetOf(event) === this.pinned ? null : targetOf(event);
-      this.show(this.pinned, { side: sideOf(event) });
+      if (event.target.closest("button, [data-map], [data-finder]")) return;
+      this.pin(targetOf(event) === this.pinned ? null : targetOf(event), { side: sideOf(event) });
     });
     this.root.addEventListener("focusout", rest);
   }
@@ -164,11 +170,11 @@ class Linking {
       this.show(target, { side: target.dataset.cell ?? "a" });
     });
     group.addEventListener("keydown", (event) => {
-      const at = members.indexOf(event.target);
+      const [at, side] = [members.indexOf(event.target), event.target.dataset.cell ?? "a"];
       if (at < 0 || event.altKey || event.metaKey) return;
       if (event.key in ARROW_KEYS) members[at + ARROW_KEYS[event.key]]?.focus();
-      else if (event.key === "Enter" || event.key === " ") this.pinned = event.target;
-      else if (event.key === "Escape") this.show((this.pinned = null));
+      else if (event.key === "Enter" || event.key === " ") this.pin(event.target, { side });
+      else if (event.key === "Escape") this.pin(null);
       else return;
       event.preventDefault();
     });

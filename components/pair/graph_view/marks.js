@@ -124,6 +124,7 @@ function drawLegend({ sides, rows }) {
   };
   const status = (name, meaning, value) =>
     item(name, meaning, 48, { kind: "child", lines: line(22), box: box(34, 24) }, value);
+  const isWordWithoutNode = ({ text, marks }) => !marks.length && hasLetters(text);
   const has = (kind) => sides.some(({ marks }) => marks.some((mark) => mark.kind === kind));
   return html(
     "ul",
@@ -132,6 +133,13 @@ function drawLegend({ sides, rows }) {
     rows.some((row) => row.status === "partial") &&
       status("partly matched", "Alike: earns the share of its credit on its badge", "partial"),
     status("unmatched", "In one graph only: earns nothing", "unmatched"),
+    sides.some(({ sentence }) => sentence.some(isWordWithoutNode)) &&
+      html(
+        "li",
+        { title: "Neither matched nor unmatched: the score takes no account of it" },
+        html("span", { class: "nodeless" }, "word"),
+        "with no node",
+      ),
     has("reference") &&
       item("re-entrancy", "Points to a node that also fills another role", 32, {
         kind: "reference",

@@ -9,12 +9,21 @@ from typing import Any
 
 from components.pair.graph_view.weights import with_weights
 from semlens.amr.alignment import Alignment
-from semlens.amr.alignment.ledger import Entry, Row, format_credit, ledger_rows, rows_by_triple
+from semlens.amr.alignment.ledger import (
+    Entry,
+    Row,
+    format_credit,
+    ledger_rows,
+    rows_by_triple,
+    shown_credit,
+)
 from semlens.amr.alignment.weighted import WeightedAlignment
 from semlens.amr.graph import Edge, Graph, Triple, edge_triple, is_inverse, plain
 from semlens.amr.layout import Arrow, draw
+from semlens.amr.patterns import patterns_like
 from semlens.amr.roles import base_role, concept_meaning, role_meaning
 from semlens.amr.word_alignment import align_words
+from semlens.base.rounding import adding_up
 from semlens.datasets.corpora.propbank import FRAME_LIST, Frames, load_frames
 from semlens.errors import DownloadError
 
@@ -29,17 +38,19 @@ def build_payload(
     """The data of one view."""
     rows, frames = ledger_rows(alignment), _frames_on_disk()
     row_of_a, row_of_b = rows_by_triple(rows)
+    credit = shown_credit(alignment)
+    credits = adding_up([row.credit for row in rows], credit)
     payload = {
         "sides": [
             _side("a", alignment.a, sentences[0], row_of_a, frames),
             _side("b", alignment.b, sentences[1], row_of_b, frames),
         ],
         "partners": _partners(alignment),
-        "rows": [_row(row) for row in rows],
+        "rows": list(map(_row, rows, credits)),
     }
     if isinstance(alignment, WeightedAlignment):
         return with_weights(payload, alignment, rows, metric_title)
-    return payload | {"sum": _sum(alignment, rows, metric_title)}
+    return payload | {"sum": _sum(alignment, credit, rows, metric_title)}
 
 
 def _frames_on_disk() -> Frames:
@@ -82,6 +93,7 @@ def _side(
             "ends": [],
             "box": drawing.nodes[variable]._asdict(),
             "glosses": _concept_glosses(graph.concepts[variable], frames),
+            "like": patterns_like(graph, variable),
         }
 
     top = {
@@ -105,6 +117,7 @@ def _side(
             "ends": [ids[edge.source]] if is_constant else [ids[edge.source], ids[edge.target]],
             "box": drawing.nodes[edge]._asdict() if is_constant else None,
             "glosses": _role_glosses(edge, graph, frames),
+            "like": patterns_like(graph, edge),
         }
         marks.append(mark | _arrow(arrow))
         if edge.kind == "child":
@@ -158,7 +171,7 @@ def _role_glosses(edge: Edge, graph: Graph, frames: Frames) -> list[Gloss]:
     return glosses
 
 
-def _row(row: Row) -> Json:
+def _row(row: Row, credit: float) -> Json:
     def written(entry: Entry | None) -> list[str] | None:
         return [entry.source, entry.role, entry.target] if entry else None
 
@@ -166,12 +179,12 @@ def _row(row: Row) -> Json:
         "a": written(row.a),
         "b": written(row.b),
         "status": row.status,
-        "credit": format_credit(row.credit),
+        "credit": f"{credit:.3f}" if row.status == "partial" else format_credit(row.credit),
         "badge": format_credit(min(row.credit, 0.99), 2) if row.status == "partial" else None,
     }
 
 
-def _sum(alignment: Alignment, rows: list[Row], metric_title: str) -> Json:
+def _sum(alignment: Alignment, credit: float, rows: list[Row], metric_title: str) -> Json:
     size_a, size_b = len(alignment.a.triples), len(alignment.b.triples)
     if alignment.optimal:
         caveat = None
@@ -182,8 +195,8 @@ def _sum(alignment: Alignment, rows: list[Row], metric_title: str) -> Json:
         caveat = f"The best alignment found, not proven optimal: the upper bound is {ceiling:.3f}."
     return {
         "title": metric_title,
-        "credit": format_credit(alignment.matched),
-        "partialCredit": format_credit(sum(row.credit for row in rows if row.status == "partial")),
+        "credit": format_credit(credit),
+        "partialCredit": format_credit(credit - sum(row.status == "matched" for row in rows)),
         "sizeA": size_a,
         "sizeB": size_b,
         "score": f"{alignment.f1:.3f}",

@@ -2,6 +2,11 @@
 
 const LONG_SENTENCE = 140;
 
+function withoutNode(text) {
+  const title = "No node was found for this word, so the score takes no account of it";
+  return hasLetters(text) ? html("span", { class: "nodeless", title }, text) : text;
+}
+
 function drawSentence({ side, sentence, marks }, rows, isLong) {
   const statusOf = new Map(marks.map((mark) => [mark.id, rows[mark.row].status]));
   const word = (text, ids) => {
@@ -11,7 +16,7 @@ function drawSentence({ side, sentence, marks }, rows, isLong) {
     return html("span", { "data-word": JSON.stringify(ids), "data-status": status }, text);
   };
   const pieces = sentence.map((piece) =>
-    piece.marks.length ? word(piece.text, piece.marks) : piece.text,
+    piece.marks.length ? word(piece.text, piece.marks) : withoutNode(piece.text),
   );
   const text = pieces.length
     ? html("p", { dir: "auto", "data-sentence": side, "data-group": "" }, pieces)
@@ -39,8 +44,9 @@ class View {
     );
     const pair = html("div", { class: "pair" }, this.sides);
     const ledger = data.sum.weighted ? drawWeightedLedger(data) : drawLedger(data);
-    this.root = html("div", { class: "view" }, pair, this.drawKey(data), ledger);
-    this.linking = new Linking(this.root, data, this.viewports);
+    const finder = new Finder(data.search);
+    this.root = html("div", { class: "view" }, pair, finder.element, this.drawKey(data), ledger);
+    this.linking = new Linking(this.root, data, this.viewports, finder);
 
     // Without this, the page is briefly shorter and loses its scroll position.
     host.style.minHeight = `${host.offsetHeight}px`;

@@ -1,5 +1,6 @@
 """The triples of two aligned graphs, as rows that add up to their score."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -7,8 +8,19 @@ from typing import Literal, NamedTuple
 from semlens.amr.alignment import Alignment
 from semlens.amr.alignment.weighted import Line, WeightedAlignment
 from semlens.amr.graph import Graph, Triple, edge_triple, unquote
+from semlens.base.rounding import adding_up
 
-__all__ = ["Entry", "Row", "Status", "format_credit", "ledger_rows", "node_names", "rows_by_triple"]
+__all__ = [
+    "Entry",
+    "Row",
+    "Status",
+    "format_credit",
+    "ledger_rows",
+    "node_names",
+    "rows_by_triple",
+    "shown_credit",
+    "shown_penalties",
+]
 
 Status = Literal["matched", "partial", "unmatched"]
 
@@ -89,6 +101,25 @@ def format_credit(credit: float, decimals: int = 3) -> str:
     ('7', '0.602', '1.000')
     """
     return str(round(credit)) if abs(credit - round(credit)) < 1e-9 else f"{credit:.{decimals}f}"
+
+
+def shown_credit(alignment: Alignment) -> float:
+    """The credit to three decimals, rounded the way that gives the score as it is shown."""
+    size_a, size_b = len(alignment.a.triples), len(alignment.b.triples)
+    exact = alignment.matched
+
+    def faults(credit: float) -> tuple[float, ...]:
+        sizes = (size_a + size_b) / 2, size_a, size_b
+        wrong = (round(credit / size, 3) != round(exact / size, 3) for size in sizes)
+        return *wrong, abs(credit - exact)
+
+    return min(math.floor(exact * 1000) / 1000, math.ceil(exact * 1000) / 1000, key=faults)
+
+
+def shown_penalties(alignment: WeightedAlignment) -> list[float]:
+    """The penalties to three decimals, such that they lead from the shown credit to the score."""
+    taken = round(alignment.matched, 3) - round(alignment.f1, 3)
+    return adding_up([penalty.amount for penalty in alignment.penalties], taken)
 
 
 def _weighted_rows(
