@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from components.html.markup import as_text, aside
+from components.html.markup import as_text, aside, tag
 from components.state import address
 from components.state.view import View
 from semlens.analysis import tagging
-from semlens.analysis.search import SIDES
+from semlens.analysis.phenomena import language_note
+from semlens.analysis.search import SIDES, graph_hits, word_hits
 from semlens.analysis.selection import Selection, read_span, write_span
 from semlens.base.wording import agreeing, counted
 from semlens.errors import InputError
@@ -16,8 +17,11 @@ from semlens.errors import InputError
 _RATING_STEPS = 20
 
 
-def filtered(whole: View) -> View:
-    """Draw the filters, and give the view of the pairs that pass them."""
+def filtered(whole: View, has_search_form: bool) -> View:
+    """Draw the filters, and give the view of the pairs that pass them.
+
+    A page with the search form says itself what is wrong with a search.
+    """
     with st.sidebar:
         selection = Selection(
             sources=_sources(whole),
@@ -27,11 +31,17 @@ def filtered(whole: View) -> View:
             side=address.choice("side", list(SIDES), "either"),
         )
     with st.spinner("Finding the pairs"):
-        selection = replace(selection, words=_search(whole, "words"), graph=_search(whole, "graph"))
+        searches, faults = read_searches(whole)
+        selection = replace(selection, words=searches["words"], graph=searches["graph"])
         view = replace(whole, selection=selection, rows=whole.slices.select(selection))
-    if selection.side != "either" and not (address.read("words") or address.read("graph")):
-        address.ignore("side", "it says where to search, and no words or pattern are given")
+    if not has_search_form:
+        for name, fault in faults.items():
+            address.ignore(name, f"in {fault}")
+        if selection.side != "either" and not (selection.is_search or faults):
+            address.ignore("side", "it says where to search, and no words or pattern are given")
     with st.sidebar:
+        if not has_search_form:
+            aside(tag("a", "Search by words or graph", href=address.href("Pairs")))
         if selection:
             kept, total = len(view.rows), counted(len(whole.rows), "pair")
             aside(f"{kept:,} of {total} {agreeing(kept, 'passes', 'pass')}.")
@@ -39,8 +49,9 @@ def filtered(whole: View) -> View:
     return view
 
 
-def show_chips(selection: Selection) -> None:
+def show_chips(view: View) -> None:
     """Each active filter as a button that removes it."""
+    selection = view.selection
     with st.container(horizontal=True, gap="xsmall", key="filter-chips"):
         for number, (said, without) in enumerate(selection.conditions):
             st.button(
@@ -51,6 +62,10 @@ def show_chips(selection: Selection) -> None:
                 on_click=address.write,
                 args=(only(without),),
             )
+        if selection.graph:
+            searched = graph_hits(view.study.dataset, selection.graph).searched
+            if lacking := int((~searched.all(axis=1)).sum()):
+                aside(f"{counted(lacking, 'pair lacks', 'pairs lack')} a graph to search.")
 
 
 def only(selection: Selection) -> address.Params:
@@ -63,19 +78,17 @@ def offer_to_clear(place: str) -> None:
     st.button("Clear the filters", key=f"clear-{place}", on_click=address.write, args=(cleared,))
 
 
-def search_fault(whole: View, name: str) -> InputError | None:
-    """Why the URL's "words" or "graph" can't be searched for, if it can't."""
-    try:
-        whole.slices.select(Selection.from_params({name: [address.read(name)]}))
-    except InputError as error:
-        return error
-    return None
-
-
-def _search(whole: View, name: str) -> str:
-    if fault := search_fault(whole, name):
-        address.ignore(name, f"in {fault}")
-    return "" if fault else address.read(name).strip()
+def read_searches(view: View) -> tuple[dict[str, str], dict[str, InputError]]:
+    """The URL's "words" and "graph", and the fault of any that is left empty for one."""
+    searches, faults = {}, {}
+    for name, find in ("words", word_hits), ("graph", graph_hits):
+        searches[name] = address.read(name).strip()
+        try:
+            if searches[name]:
+                find(view.study.dataset, searches[name])
+        except InputError as error:
+            searches[name], faults[name] = "", error
+    return searches, faults
 
 
 def _sources(whole: View) -> tuple[str, ...]:
@@ -121,5 +134,6 @@ def _text() -> str:
 def _tags(whole: View) -> tuple[str, ...]:
     names = [name for name in whole.slice_names if not name.startswith(tagging.SOURCE)]
     help_ = "A pair must have all the tags chosen. The Phenomena page gives their rules."
+    help_ = f"{help_} {language_note(whole.about.language)}".strip()
     offer = address.some_of("tag", names)
     return tuple(st.multiselect("Tags", placeholder="Any", select_all=False, help=help_, **offer))

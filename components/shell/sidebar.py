@@ -13,7 +13,6 @@ from components.shell.metric_choice import choose_metrics, offer_settings
 from components.state import address, catalogue
 from components.state.session import workspace
 from components.state.view import View, study_of, with_corrections
-from semlens.base import profile
 from semlens.base.wording import counted
 from semlens.datasets import DATASETS, open_dataset
 from semlens.errors import SemlensError, StorageError
@@ -26,15 +25,15 @@ from semlens.reports.report import provenance
 from semlens.server.start_up import served_datasets
 
 
-def choose_view() -> View | None:
+def choose_view(*, has_search_form: bool = False) -> View | None:
     """Draw the sidebar. Without the dataset's pairs, say how to get them and give None."""
     choose_dataset()
     about, view = catalogue.chosen_about(), None
     published = load_or_explain(about.name)
     if not published and about.name not in DATASETS:
         return None
-    defaults, usual = catalogue.offered_metrics(about)
-    metrics = choose_metrics(defaults, usual)
+    offered = catalogue.offered_metrics(about, published)
+    metrics = choose_metrics(offered, about)
     if published:
         notes, saved = _notebook(published)
         dataset = with_corrections(published, notes)
@@ -46,9 +45,9 @@ def choose_view() -> View | None:
                 address.ignore("graphs", "your notebook has no corrected graph for these pairs")
         study = study_of(dataset, metrics)
         whole = View(study, study.frame.index, notes, published, workspace().cache, saved=saved)
-        view = filters.filtered(whole)
-        filters.show_chips(view.selection)
-    offer_settings(metrics, defaults)
+        view = filters.filtered(whole, has_search_form)
+        filters.show_chips(view)
+    offer_settings(metrics, offered)
     return view
 
 
@@ -104,9 +103,6 @@ def choose_dataset() -> None:
         labels[name] = f"{about.title} (yours, {name[-6:]})"
     binding = address.bind("dataset", catalogue.dataset_name(), catalogue.opening)
     st.sidebar.selectbox("Dataset", list(labels), format_func=labels.__getitem__, **binding)
-    if address.read("dataset") not in ("", *labels):
-        where = "in this visit" if profile.current().private_visits else "on this computer"
-        notice("caution", f"There is no dataset or study “{address.read('dataset')}” {where}.")
 
 
 def load_or_explain(name: str) -> Dataset | None:

@@ -34,22 +34,25 @@ class _Page:
     dataset: str
     place: DeltaGenerator
     ignored: dict[tuple[str, str], str] = field(default_factory=dict)
-    explained: set[str] = field(default_factory=set)
 
 
-def pin_dataset(name: str) -> None:
+def start(dataset: str) -> None:
     """Begin a page, with its notices here. Links name its dataset, since the default can change."""
-    st.session_state[_PAGE] = _Page(name, st.empty())
+    st.session_state[_PAGE] = _Page(dataset, st.empty())
     for unknown in (each for each in st.query_params if each not in _SHARED):
         if near := get_close_matches(unknown.lower(), _SHARED, n=1, cutoff=0.8):
             ignore(unknown, f"did you mean {near[0]}?")
+
+
+def pin_dataset(name: str) -> None:
+    start(name)
 
 
 def ignore(name: str, why: str, value: str | None = None) -> None:
     """Tell the reader, once, that a parameter of the URL, or one value of it, is not followed."""
     page: _Page = st.session_state[_PAGE]
     key = name, st.query_params.get(name, "") if value is None else value
-    if key in page.ignored or name in page.explained or len(page.ignored) == _MOST_NOTICES:
+    if key in page.ignored or len(page.ignored) == _MOST_NOTICES:
         return
     page.ignored[key] = why if why.endswith((".", "?")) else f"{why}."
     lines = (
@@ -57,11 +60,6 @@ def ignore(name: str, why: str, value: str | None = None) -> None:
         for each, reason in page.ignored.items()
     )
     page.place.html(str(tag("div.notice.caution.ignored", lines, role="note")))
-
-
-def explain_in_place(*names: str) -> None:
-    """Leave it to this page to say what is wrong with these parameters, beside their widgets."""
-    st.session_state[_PAGE].explained.update(names)
 
 
 def read(name: str, default: str = "") -> str:
@@ -83,14 +81,16 @@ def setting_names() -> list[str]:
 
 def write(changes: Params) -> None:
     """Change the URL in one step of the browser's history. None removes a parameter."""
-    st.query_params.from_dict(_merged(list(st.query_params), changes))
+    is_other_list = any(name in FILTERS for name in changes)
+    kept = [name for name in st.query_params if not (is_other_list and name == "page")]
+    st.query_params.from_dict(_merged(kept, changes))
 
 
 def carried(params: Params | None = None) -> dict[str, list[str]]:
     """The choices that hold across pages, with others added."""
-    return _merged(
-        [*(name for name in _SHARED if name in st.query_params), *setting_names()], params or {}
-    )
+    is_search = "words" in st.query_params or "graph" in st.query_params
+    shared = (name for name in _SHARED if name in st.query_params and (is_search or name != "side"))
+    return _merged([*shared, *setting_names()], params or {})
 
 
 def href(page: str, params: Params | None = None) -> str:

@@ -2,13 +2,55 @@
 
 from components.state import address
 from components.state.session import workspace
-from semlens.analysis.summary import Summary
+from semlens.analysis.schema import Summary
+from semlens.base import profile
+from semlens.base.languages import LANGUAGES
+from semlens.base.wording import listed
 from semlens.datasets import DATASETS
-from semlens.metrics import metrics_for, usual_names
-from semlens.metrics.base import Metric
-from semlens.pairs import About
+from semlens.metrics import METRICS, metrics_for
+from semlens.metrics.base import TITLE
+from semlens.metrics.choosing import MetricSet
+from semlens.metrics.given import column_metrics
+from semlens.pairs import About, Dataset
+from semlens.parsers import DEFAULT_PARSER
 from semlens.reports.report import shipped_report
+from semlens.runtime.memo import once
 from semlens.server.start_up import served_datasets
+
+
+def open_address() -> None:
+    """Begin a page, and say which of the URL's choices for all pages are not on offer."""
+    name, offers = dataset_name(), profile.current()
+    address.start(name)
+    if (asked := address.read("dataset")) not in ("", name):
+        where = "in this visit" if offers.private_visits else "on this computer"
+        missing = f"there is no dataset or study “{asked[:80]}” {where}"
+        address.ignore("dataset", address.NOT_OFFERED if asked in DATASETS else missing)
+    if address.read("language") in set(LANGUAGES) - set(offers.languages):
+        address.ignore("language", address.NOT_OFFERED)
+    has_one_parser = offers.fixed_models or offers.small_models
+    if has_one_parser and address.read("parser") not in ("", DEFAULT_PARSER):
+        address.ignore("parser", address.NOT_OFFERED)
+    for setting in address.setting_names():
+        if fault := _setting_fault(*setting.rsplit(".", 1)):
+            address.ignore(setting, fault)
+
+
+def _setting_fault(name: str, key: str) -> str:
+    offered = metrics_for()
+    # A further model has the settings of its kind, and scores that came with the data have none.
+    kind, is_added, _ = name.partition(":")
+    metric = offered.get(name) or offered.get(kind)
+    if metric is None and kind in METRICS:
+        return address.NOT_OFFERED
+    if metric is None and not is_added:
+        return f"there is no metric “{name[:80]}”"
+    if key == TITLE or (metric and key in metric.offered_settings()):
+        return ""
+    if metric and key in metric.settings():
+        return address.NOT_OFFERED
+    known = listed([*(metric.offered_settings() if metric else ()), TITLE])
+    return f"it is not among this metric's settings ({known})"
 
 
 def dataset_name() -> str:
@@ -25,20 +67,22 @@ def chosen_about() -> About:
     return DATASETS[name].about if name in DATASETS else workspace().library.about(name)
 
 
-def offered_metrics(about: About) -> tuple[dict[str, Metric], list[str]]:
-    """Every metric with its defaults for a dataset, and the names of those shown at first."""
-    defaults = metrics_for(about.language)
+def offered_metrics(about: About, dataset: Dataset | None = None) -> MetricSet:
+    """Every metric with its defaults for a dataset, and any scores that came with its pairs."""
+    offered = metrics_for(about.language, about.rated_for)
     if saved := workspace().saved_study(about.name):
-        return defaults | saved.metrics, list(saved.metrics)
-    return defaults, usual_names(about.rated_for)
+        return offered.with_saved(saved.metrics)
+    if dataset is None or not dataset.columns:
+        return offered
+    columns = once(dataset, "columns", lambda: column_metrics(dataset.columns, about.name))
+    return MetricSet([*offered.values(), *columns], offered.usual)
 
 
 def stored_report(about: About) -> Summary | None:
     """The shipped report, if the URL chooses no metrics, settings or filters."""
     if about.name not in DATASETS or list(address.carried()) != ["dataset"]:
         return None
-    defaults, usual = offered_metrics(about)
-    return shipped_report(about.name, (defaults[name] for name in defaults if name in usual))
+    return shipped_report(about.name, offered_metrics(about).choose().values())
 
 
 def opening(name: str) -> address.Params:

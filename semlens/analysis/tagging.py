@@ -8,8 +8,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from semlens.analysis.phenomena import PHENOMENA, tag_pair
+from semlens.analysis import raters
+from semlens.analysis.phenomena import PHENOMENA, phenomena_for, tag_pair
 from semlens.analysis.selection import Selection
+from semlens.base.languages import ENGLISH
 from semlens.base.lookup import look_up
 from semlens.errors import InputError
 from semlens.metrics.scoring import score_pairs
@@ -47,7 +49,10 @@ class Slices:
     def names(self) -> list[str]:
         """Every phenomenon, then the slices that the corpus and the user give."""
         given = [*self._given, *(SAVED + name for name in self.saved)]
-        return [*PHENOMENA, *sorted(dict.fromkeys(given), key=str.casefold)]
+        return [
+            *phenomena_for(self.dataset.about.language),
+            *sorted(dict.fromkeys(given), key=str.casefold),
+        ]
 
     @property
     def members(self) -> pd.DataFrame:
@@ -99,15 +104,22 @@ class Slices:
 
     @cached_property
     def _phenomena(self) -> dict[str, list[int]]:
-        pairs = self.dataset.pairs
-        return once(
-            self.dataset, "phenomena", lambda: _positions(phenomena(pairs, self.cache).values())
-        )
+        def work() -> dict[str, list[int]]:
+            tags = phenomena(self.dataset.pairs, self.cache, self.dataset.about.language)
+            return _positions(tags.values())
+
+        return once(self.dataset, "phenomena", work)
 
     @cached_property
     def _given(self) -> dict[str, list[int]]:
-        held = (given_slices(pair, self.notes.get(pair.id)) for pair in self.dataset.pairs)
-        return once(self.dataset, ("given", self.key), lambda: _positions(held))
+        def work() -> dict[str, list[int]]:
+            disputed = raters.disputed(self.dataset)
+            return _positions(
+                _given_slices(pair, self.notes.get(pair.id), pair.id in disputed)
+                for pair in self.dataset.pairs
+            )
+
+        return once(self.dataset, ("given", self.key), work)
 
 
 def select(study: Study, selection: Selection, slices: Slices | None = None) -> Study:
@@ -122,19 +134,24 @@ def select(study: Study, selection: Selection, slices: Slices | None = None) -> 
     return study.only(slices.select(selection))
 
 
-def phenomena(pairs: Iterable[Pair], cache: Cache = NO_CACHE) -> dict[str, tuple[str, ...]]:
+def phenomena(
+    pairs: Iterable[Pair], cache: Cache = NO_CACHE, language: str = ENGLISH
+) -> dict[str, tuple[str, ...]]:
     """Each pair's tags, by id. They rest on the default Smatch, whichever metrics are shown."""
     pairs, smatch = list(pairs), Smatch()
     return {
-        pair.id: tag_pair(pair, None if score.value is None else smatch.explain(pair, score))
+        pair.id: tag_pair(
+            pair, None if score.value is None else smatch.alignment(pair, score), language
+        )
         for pair, score in zip(pairs, score_pairs(pairs, smatch, cache), strict=True)
     }
 
 
-def given_slices(pair: Pair, note: Note | None) -> list[str]:
+def _given_slices(pair: Pair, note: Note | None, is_disputed: bool) -> list[str]:
     """The slices that the corpus and the user put a pair in."""
     names = [SOURCE + pair.source] if pair.source else []
     names += [*(LABEL + label for label in pair.labels), *pair.slices]
+    names += [raters.DISPUTED] if is_disputed else []
     if note:
         names += [MINE + name for name in note.tags]
         names += [PARSER_ERROR] if note.parser_error else []
