@@ -1,0 +1,128 @@
+"""The search form of the Pairs page: its fields, its examples and its help."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+from markupsafe import Markup
+
+from components.html.markup import Content, aside, notice, sentence, show, tag
+from components.shell import filters
+from components.state import address
+from components.state.view import View
+from semlens.amr.pattern_syntax import PatternError
+from semlens.analysis.selection import Selection
+from semlens.base.languages import ENGLISH
+from semlens.base.wording import agreeing, counted
+
+_SIDES = {"either": "Either", "both": "Both", "one": "Exactly one", "a": "A", "b": "B"}
+_WORD_EXAMPLES = {
+    "Modal verbs": Selection(words="should|must|may|might|can|could"),
+    "Words in -ing": Selection(words=r"\w+ing"),
+}
+_GRAPH_EXAMPLES = {
+    "Negated on one side": Selection(graph="(* :polarity -)", side="one"),
+    "Possibility": Selection(graph="(possible-01)"),
+    "Named people": Selection(graph="(person :name *)"),
+    "Questions": Selection(graph="(amr-unknown)"),
+    "Shared subjects": Selection(graph="(* :ARG0 (x / *) :ARG1 (* :ARG0 x))"),
+}
+_WORD_HELP = {
+    "no": "the word “no”, and not “not” or “know”; case is ignored",
+    "should|must|ought to": "any of these",
+    r"un\w+": r"a regular expression: \w+ stands for one or more letters",
+}
+_GRAPH_HELP = {
+    "(possible-01)": "a node with this concept, anywhere in the graph",
+    "(give-*)": "any sense of “give”: * stands for any characters",
+    "(boy|girl)": "either concept; roles can have alternatives too, as in :ARG0|:ARG1",
+    "(* :polarity -)": "any node that is negated",
+    "(give-* :ARG0 (person) :ARG2 *)": "a person gives to someone, even if the graph has :ARG0-of",
+    "(* :ARG0 (x / *) :ARG1 x)": "one node in two roles: name it, and use the name again",
+}
+
+
+def search_form(view: View) -> None:
+    """The two fields and the side, with any mistake shown beneath them."""
+    with st.container(horizontal=True, vertical_alignment="bottom", key="search-form"):
+        st.text_input("Words", placeholder="should|must", **_bound("words"))
+        st.text_input("Graph pattern", placeholder="(* :polarity -)", **_bound("graph"))
+        st.segmented_control(
+            "On which side",
+            format_func=_SIDES.__getitem__,
+            required=True,
+            **address.one_of("side", list(_SIDES)),
+        )
+    _, faults = filters.read_searches(view)
+    show(
+        (_fault(address.read(name).strip(), fault) for name, fault in faults.items()),
+        tag("p.examples", "Try", _examples(view)),
+        _help(),
+    )
+
+
+def finding(view: View) -> str:
+    """How many pairs were found."""
+    found, total = len(view.rows), counted(len(view.study.frame), "pair")
+    if not view.selection:
+        return f"{view.about.title} has {total}."
+    return f"{f'{found:,}' if found else 'None'} of {total} {agreeing(found, 'matches', 'match')}."
+
+
+def advise(view: View) -> None:
+    """Say what is most often behind a search that finds nothing."""
+    if view.selection.words:
+        aside("Words are matched whole. For a part of one, add ", tag("code", r"\w*"), ".")
+    if view.selection.graph:
+        aside(
+            "Concepts are matched whole, with their sense number. For any sense, write ",
+            tag("code", "give-*"),
+            ".",
+        )
+    if view.selection.is_search:
+        others = replace(view.selection, words="", graph="")
+        if others:
+            notice("info", f"Other filters are also at work: {others.said}.")
+    filters.offer_to_clear("page")
+
+
+def _bound(name: str) -> dict[str, Any]:
+    return address.bind(name, address.read(name), lambda text: {name: text.strip() or None})
+
+
+def _fault(typed: str, fault: Exception) -> Markup:
+    """The message, and the text with its faulty character marked."""
+    place = None
+    if isinstance(fault, PatternError) and fault.column:
+        at = fault.column - 1
+        place = tag("pre", typed[:at], tag("mark", typed[at : at + 1] or " "), typed[at + 1 :])
+    said = f"{sentence(f'in {fault}')} This field is left out of the search."
+    return tag("div.notice.error", said, place, role="alert")
+
+
+def _examples(view: View) -> Content:
+    pairs = view.study.dataset.pairs
+    has_words = view.about.language == ENGLISH and any(pair.sentence_a for pair in pairs)
+    examples = {
+        **(_WORD_EXAMPLES if has_words else {"Long words": Selection(words=r"\w{10,}")}),
+        **(_GRAPH_EXAMPLES if any(pair.amr_a for pair in pairs) else {}),
+    }
+    return [
+        tag("a.chip", title, href=address.href("Pairs", filters.only(each)), data_tip=each.said)
+        for title, each in examples.items()
+    ]
+
+
+def _help() -> Markup:
+    def listing(lines: dict[str, str]) -> Markup:
+        return tag("dl", ([tag("dt", tag("code", k)), tag("dd", v)] for k, v in lines.items()))
+
+    return tag(
+        "details.search-help",
+        tag("summary", "How to search"),
+        tag("p", tag("b", "Words")),
+        listing(_WORD_HELP),
+        tag("p", tag("b", "Graph patterns")),
+        listing(_GRAPH_HELP),
+        tag("p", "Or open a pair, click a node or a role, and choose “Find pairs like this”."),
+    )

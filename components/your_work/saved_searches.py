@@ -1,0 +1,93 @@
+"""Keeping what a search found: as a named slice, or as a tag on each of its pairs."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from components.html.markup import Content, aside, join, notice, sentence, show, tag
+from components.shell import filters
+from components.state import address
+from components.state.session import workspace
+from components.state.view import View
+from semlens.analysis.selection import Selection
+from semlens.analysis.tagging import MINE, SAVED
+from semlens.base.wording import counted
+from semlens.errors import InputError, SemlensError
+
+_OUTCOME = "outcome of keeping a search"
+
+
+def keep_buttons(view: View) -> None:
+    """Menus to save the search, to tag its hits, and to return to a saved search."""
+    if view.selection:
+        about = "A slice is searched anew in every dataset, and is kept in your notebook."
+        _menu("Save as a slice", "Name of the slice", "Save", about, partial(_save, view.selection))
+    if view.selection and not view.rows.empty:
+        about = "A tag stays on just these pairs, and you can take it off each on its page."
+        hits = counted(len(view.rows), "pair")
+        _menu(f"Tag {hits}", "Tag", "Tag them", about, partial(_tag, view))
+    if view.saved:
+        with st.popover(f"Saved slices ({len(view.saved)})", key="saved-slices"):
+            for number, name in enumerate(view.saved):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    show(_saved_line(view, name))
+                    delete = partial(_delete, name)
+                    st.button("Delete", key=f"delete-slice-{number}", on_click=_try, args=(delete,))
+
+
+def show_outcome() -> None:
+    """What came of the last save, tag or deletion."""
+    with st.container():
+        if outcome := st.session_state.pop(_OUTCOME, None):
+            notice(*outcome)
+
+
+def _menu(title: str, field: str, button: str, about: str, act: Callable[[str], Content]) -> None:
+    key = f"keep-{field}"
+    with st.popover(title, key=f"{key}-menu"), st.form(f"{key}-form", border=False):
+        st.text_input(field, key=key, max_chars=60)
+        aside(about)
+        st.form_submit_button(
+            button, type="primary", on_click=_try, args=(lambda: act(st.session_state[key]),)
+        )
+
+
+def _try(act: Callable[[], Content]) -> None:
+    try:
+        st.session_state[_OUTCOME] = "info", act()
+    except SemlensError as error:
+        st.session_state[_OUTCOME] = "error", sentence(error)
+
+
+def _save(selection: Selection, name: str) -> Content:
+    if SAVED + name.strip() in selection.tags:
+        raise InputError("a slice can't rest on itself: choose another name")
+    saved = workspace().notebook.save_slice(name, selection.params)
+    return join(f"Saved. “{SAVED}{saved}” has ", _row_in_phenomena(), ".")
+
+
+def _tag(view: View, name: str) -> Content:
+    if "," in name:
+        raise InputError("a tag can't have a comma, which parts one tag from the next")
+    workspace().tag_pairs(view.about.name, list(view.rows), name)
+    tagged = counted(len(view.rows), "pair")
+    return join(f"Tagged {tagged}. “{MINE}{name.strip()}” has ", _row_in_phenomena(), ".")
+
+
+def _delete(name: str) -> Content:
+    workspace().notebook.delete_slice(name)
+    return f"The slice “{name}” is deleted."
+
+
+def _row_in_phenomena() -> Content:
+    return tag("a", "a row in Phenomena", href=address.href("Phenomena", filters.only(Selection())))
+
+
+def _saved_line(view: View, name: str) -> Content:
+    try:
+        selection = Selection.from_params(view.saved[name])
+    except InputError as error:
+        return tag("p", tag("b", name), tag("br"), tag("small", f"It has no pairs: in {error}."))
+    link = tag("a", name, href=address.href("Pairs", filters.only(selection)))
+    return tag("p", link, tag("br"), tag("small", selection.said))

@@ -1,0 +1,106 @@
+"""Where in a pair a search has its hits, for showing them to a reader."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from semlens.amr.graph import Edge, Graph, edge_triple, is_inverse
+from semlens.amr.pattern_syntax import PatternError
+from semlens.amr.patterns import GraphSearch, Match
+from semlens.amr.roles import base_role
+from semlens.amr.word_alignment import align_words
+from semlens.analysis.search import readable
+from semlens.analysis.selection import Selection
+from semlens.analysis.word_patterns import WordSearch
+from semlens.pairs import Pair
+
+Span = tuple[int, int]
+
+
+class Marks(NamedTuple):
+    """A sentence, the `spans` of it that were hit, and each part of its graph that was."""
+
+    sentence: str
+    spans: list[Span]
+    fragments: list[str]
+
+
+class HitMarker:
+    """Marks the hits of one selection: its text, its words, and the words of matched nodes."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        self._words = WordSearch(selection.words) if selection.words else None
+        self._graph = GraphSearch(selection.graph) if selection.graph else None
+
+    def marks(self, pair: Pair, side: str) -> Marks:
+        """The hits on side "a" or "b". A side that was not searched has none."""
+        text, penman = (
+            (pair.sentence_a, pair.amr_a) if side == "a" else (pair.sentence_b, pair.amr_b)
+        )
+        sentence = unicodedata.normalize("NFC", text or "")
+        spans: list[Span] = []
+        fragments: list[str] = []
+        if self._selection.text:
+            found = re.finditer(re.escape(self._selection.text), sentence, re.IGNORECASE)
+            spans += [each.span() for each in found]
+        if self._selection.side != {"a": "b", "b": "a"}[side]:
+            spans += self._words.spans(sentence) if self._words else []
+            if self._graph and (graph := readable(penman)):
+                matches = _matches(self._graph, graph)
+                fragments = list(dict.fromkeys(written(graph, match) for match in matches))
+                spans += _words_of(matches, graph, sentence) if matches and sentence else []
+        return Marks(sentence, _merged(spans), fragments)
+
+
+def written(graph: Graph, match: Match) -> str:
+    """The part of a graph that a match takes, from its first node, without variables."""
+    edges = {edge_triple(edge): edge for edge in graph.edges}
+    left = [edges[triple] for triple in match.edges]
+
+    def node(variable: str) -> str:
+        parts = [graph.concepts[variable]]
+        while edge := next((each for each in left if variable in _ends(each)), None):
+            left.remove(edge)
+            if edge.kind == "constant":
+                parts += [edge.role, edge.target]
+            elif edge.source == variable:
+                parts += [edge.role, node(edge.target)]
+            else:
+                role = base_role(edge.role) if is_inverse(edge.role) else f"{edge.role}-of"
+                parts += [role, node(edge.source)]
+        return f"({' '.join(parts)})"
+
+    return node(match.root)
+
+
+def _matches(search: GraphSearch, graph: Graph) -> list[Match]:
+    try:
+        return list(search.matches(graph))
+    except PatternError:  # the first match was found, but looking for all of them takes too long
+        return []
+
+
+def _ends(edge: Edge) -> tuple[str, ...]:
+    return (edge.source,) if edge.kind == "constant" else (edge.source, edge.target)
+
+
+def _words_of(matches: list[Match], graph: Graph, sentence: str) -> list[Span]:
+    taken = {triple for match in matches for triple in match.edges}
+    parts: set[str | Edge] = {node for match in matches for node in match.nodes}
+    parts.update(edge for edge in graph.edges if edge_triple(edge) in taken)
+    aligned = align_words(sentence, graph)
+    words = (aligned.words[at] for part in parts for at in aligned.nodes.get(part, ()))
+    return [(word.start, word.end) for word in words]
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    """Spans in order, with those that overlap or touch made one."""
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
