@@ -17,7 +17,7 @@ from components.state import address
 from components.state.view import View
 from semlens.analysis.disagreement import errors_of
 from semlens.analysis.hit_marks import HitMarker
-from semlens.export.tables.sheets import Cell, Drawn, Figure, Sheet
+from semlens.export.tables.sheets import Cell, Drawn, Figure, Heading, Sheet
 from semlens.pairs import Pair
 from semlens.reports.report import provenance
 
@@ -85,7 +85,7 @@ def _page_sheet(view: View, order: Order, ids: pd.Index) -> Sheet:
             *(metric_cell(name, pair) for name in view.scored),
         ]
 
-    header = [
+    header: list[Heading] = [
         _heading("Pair", "", order),
         "Sentences",
         *([_heading("Rating", RATING, order)] if view.rated else []),

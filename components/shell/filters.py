@@ -62,10 +62,10 @@ def show_chips(view: View) -> None:
                 on_click=address.write,
                 args=(only(without),),
             )
-        if selection.graph:
-            searched = graph_hits(view.study.dataset, selection.graph).searched
-            if lacking := int((~searched.all(axis=1)).sum()):
-                aside(f"{counted(lacking, 'pair lacks', 'pairs lack')} a graph to search.")
+        pattern = selection.graph
+        lacking = graph_hits(view.study.dataset, pattern).incomplete if pattern else 0
+        if lacking:
+            aside(f"{counted(lacking, 'pair lacks', 'pairs lack')} a graph to search.")
 
 
 def only(selection: Selection) -> address.Params:

@@ -35,26 +35,35 @@ class HitMarker:
         self._graph = GraphSearch(selection.graph) if selection.graph else None
 
     def marks(self, pair: Pair, side: str) -> Marks:
-        """The hits on side "a" or "b". A side that was not searched has none."""
-        text, penman = (
-            (pair.sentence_a, pair.amr_a) if side == "a" else (pair.sentence_b, pair.amr_b)
-        )
-        sentence = unicodedata.normalize("NFC", text or "")
-        spans: list[Span] = []
-        fragments: list[str] = []
+        """The hits on side "a" or "b", with the words that matched nodes came from."""
+        sentence, spans, graph, matches = self._hits(pair, side)
         if self._selection.text:
             found = re.finditer(re.escape(self._selection.text), sentence, re.IGNORECASE)
             spans += [each.span() for each in found]
-        if self._selection.side != {"a": "b", "b": "a"}[side]:
-            spans += self._words.spans(sentence) if self._words else []
-            if self._graph and (graph := readable(penman)):
-                matches = _matches(self._graph, graph)
-                fragments = list(dict.fromkeys(written(graph, match) for match in matches))
-                spans += _words_of(matches, graph, sentence) if matches and sentence else []
-        return Marks(sentence, _merged(spans), fragments)
+        if graph and matches and sentence:
+            spans += _words_of(matches, graph, sentence)
+        return Marks(sentence, _merged(spans), _fragments(graph, matches))
+
+    def found(self, pair: Pair, side: str) -> list[str]:
+        """The words and the parts of the graph that were hit on a side."""
+        sentence, spans, graph, matches = self._hits(pair, side)
+        return [*(sentence[start:end] for start, end in spans), *_fragments(graph, matches)]
+
+    def _hits(self, pair: Pair, side: str) -> tuple[str, list[Span], Graph | None, list[Match]]:
+        sentence = unicodedata.normalize("NFC", getattr(pair, f"sentence_{side}") or "")
+        if self._selection.side == {"a": "b", "b": "a"}[side]:  # this side was not searched
+            return sentence, [], None, []
+        spans = self._words.spans(sentence) if self._words else []
+        if self._graph and (graph := readable(getattr(pair, f"amr_{side}"))):
+            return sentence, spans, graph, _matches(self._graph, graph)
+        return sentence, spans, None, []
 
 
-def written(graph: Graph, match: Match) -> str:
+def _fragments(graph: Graph | None, matches: list[Match]) -> list[str]:
+    return list(dict.fromkeys(_written(graph, match) for match in matches)) if graph else []
+
+
+def _written(graph: Graph, match: Match) -> str:
     """The part of a graph that a match takes, from its first node, without variables."""
     edges = {edge_triple(edge): edge for edge in graph.edges}
     left = [edges[triple] for triple in match.edges]

@@ -29,6 +29,11 @@ class Hits(NamedTuple):
     found: np.ndarray
     searched: np.ndarray
 
+    @property
+    def incomplete(self) -> int:
+        """How many pairs have a side that could not be searched."""
+        return int((~self.searched.all(axis=1)).sum())
+
     def on(self, side: str) -> np.ndarray:
         """Which pairs have their hits on this side. "one" needs the other side to be known."""
         a, b = self.found.T
