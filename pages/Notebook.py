@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from components.html.markup import aside, lead, table, tag
+from components.html.markup import aside, lead, tag
 from components.results import pair_lists
 from components.shell import sidebar
-from components.shell.downloads import show_table
+from components.shell.downloads import show_sheet, show_table
 from components.shell.frame import start_page
 from components.shell.public import KEPT_FOR_THE_VISIT
 from components.state import address
 from components.state.session import workspace
 from components.state.view import study_of, with_corrections
 from components.your_work import correction_tables, note_exchange
-from components.your_work.note_editor import summary
+from components.your_work.note_editor import note_sheet
 from semlens.base import profile
 from semlens.errors import StorageError
 
@@ -24,7 +24,7 @@ if view := sidebar.choose_view():
     dataset, metrics = with_corrections(view.published, view.notes), view.study.metrics
     if ids:
         fixed = sum(bool(view.notes[id_].amr_a or view.notes[id_].amr_b) for id_ in ids)
-        corrected = f", and have corrected the graphs of {fixed:,}" * bool(fixed)
+        corrected = f", and have corrected the graphs of {fixed:,}" if fixed else ""
         lead(f"You have notes on {len(ids):,} of these pairs{corrected}.")
     else:
         lead("You have no notes on these pairs yet.")
@@ -45,14 +45,7 @@ if view := sidebar.choose_view():
 
     if ids:
         st.header("Notes", anchor=False)
-        rows = (
-            [
-                *pair_lists.opening_cells(view.study.pair(id_), listed.params),
-                tag("td.written", summary(view.notes[id_])),
-            ]
-            for id_ in ids
-        )
-        show_table("Notes", table(["Pair", "Sentences", "Your note"], rows, "pairs.noted"))
+        show_sheet(note_sheet(view, ids, listed.params))
 
 try:
     count = len(workspace().notebook.notes())
@@ -60,9 +53,10 @@ except StorageError:  # the top of the page says why
     st.stop()
 st.header("Export and import", anchor=False)
 aside(
-    "One file holds your notes on every dataset. An import shows its conflicts "
-    "before it changes anything. ",
+    "One file holds your notes on every dataset, and your saved slices. An import finds each "
+    "note's pair by its sentences, and shows its conflicts before it changes anything. ",
     KEPT_FOR_THE_VISIT if profile.current().private_visits else "",
 )
 note_exchange.offer_export(count)
 note_exchange.offer_import()
+note_exchange.offer_to_attach(view)

@@ -1,105 +1,168 @@
 """The notebook's entry for one pair."""
 
-from dataclasses import replace
+import json
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 from markupsafe import Markup
 
 from components.html.glossary import GLOSSARY
-from components.html.markup import join, notice, sentence, tag
+from components.html.markup import join, notice, sentence, show, tag
 from components.pair.faults import show_fault
-from components.state.session import workspace
+from components.results import pair_lists
+from components.shell import public
+from components.state import address, session
 from components.state.view import View
 from semlens.errors import InputError, SemlensError, StorageError
+from semlens.export.tables.sheets import Column, Drawn, Sheet
 from semlens.notebook import Note, NoteConflict
 from semlens.pairs import Pair
 
-_OUTCOME = "outcome of saving"
+_FIELDS = ("text", "tags", "flag", "a", "b")
+_SIDEBAR_IS_STALE = "the notes' tags or graphs changed"
+
+
+@dataclass
+class _Editor:
+    """A note being edited. `unsaved` is what the fields held when a save failed."""
+
+    key: str
+    published: Pair
+    opened: Note
+    outcome: Note | SemlensError | None = None
+    unsaved: dict[str, object] = field(default_factory=dict)
+
+    def fill(self) -> None:
+        note, pair = self.opened, self.published
+        stored = note.text, ", ".join(note.tags), note.parser_error
+        graphs = note.amr_a or pair.amr_a or "", note.amr_b or pair.amr_b or ""
+        for name, value in (
+            self.unsaved or dict(zip(_FIELDS, stored + graphs, strict=True))
+        ).items():
+            st.session_state.setdefault(f"{self.key}-{name}", value)
+
+    def typed(self) -> list[str]:
+        """The texts in the fields."""
+        return [st.session_state[f"{self.key}-{name}"] for name in _FIELDS if name != "flag"]
+
+    def save(self, over: Note | None = None) -> None:
+        """Save against the revision that was opened, or `over` one that the user has seen."""
+        fields = {name: st.session_state[f"{self.key}-{name}"] for name in _FIELDS}
+        before = self.opened
+        typed = replace(
+            before,
+            text=fields["text"],
+            # An imported tag may hold a comma.
+            tags=before.tags
+            if fields["tags"] == ", ".join(before.tags)
+            else tuple(fields["tags"].split(",")),
+            parser_error=fields["flag"],
+            amr_a=_correction(fields["a"], self.published.amr_a),
+            amr_b=_correction(fields["b"], self.published.amr_b),
+            revision=(over or before).revision,
+        )
+        try:
+            self.opened = self.outcome = session.workspace().save_note(typed)
+        except SemlensError as error:
+            self.outcome, self.unsaved = error, fields
+            return
+        self.unsaved = {}
+        for side, amr in ("a", self.published.amr_a), ("b", self.published.amr_b):
+            if not fields[side].strip():
+                st.session_state[f"{self.key}-{side}"] = amr or ""
+        if not before.says_the_same_as(replace(self.opened, text=before.text)):
+            st.session_state[_SIDEBAR_IS_STALE] = True
 
 
 def note_editor(view: View, id_: str) -> None:
-    """The form saves against the revision that it opened on, so two tabs can't clash unseen."""
-    published = next(pair for pair in view.published.pairs if pair.id == id_)
-    key = f"note-{view.about.name}-{id_}"
-    if f"{key}-text" not in st.session_state:
-        try:
-            st.session_state[f"{key}-opened"] = workspace().notebook.note(view.about.name, id_)
-        except StorageError:  # the top of the page says why
-            return
-    note = st.session_state[f"{key}-opened"]
+    """A pair's note. It is saved on Save, and whenever the user leaves a field."""
+    if st.session_state.pop(_SIDEBAR_IS_STALE, False):
+        st.rerun()
+    try:
+        editor = _editor(view, id_)
+    except StorageError:  # the top of the page says why
+        return
+    editor.fill()
+    key, save = editor.key, editor.save
     st.header("Your notes", anchor=False)
-    with st.form(key, border=False, enter_to_submit=False):
+    with st.container(key="note-editor"):
         left, right = st.columns(2)
-        _fill(key, text=note.text, tags=", ".join(note.tags), flag=note.parser_error)
-        _fill(key, a=note.amr_a or published.amr_a or "", b=note.amr_b or published.amr_b or "")
-        left.text_area("Note", key=f"{key}-text")
+        left.text_area("Note", key=f"{key}-text", on_change=save)
         known = sorted({name for each in view.notes.values() for name in each.tags})
         right.text_input(
             "Your tags, with commas between",
             key=f"{key}-tags",
+            on_change=save,
             placeholder=", ".join(known) or "idiom, scope",
             help="Tags become filters in the sidebar and slices on the Phenomena page.",
         )
-        right.checkbox("Parser error", key=f"{key}-flag", help="A graph misreads its sentence.")
+        right.checkbox(
+            "Parser error", key=f"{key}-flag", on_change=save, help="A graph misreads its sentence."
+        )
         with st.expander("Correct the graphs"), st.container(key="penman-corrections"):
             for side, column in zip("ab", st.columns(2), strict=True):
-                help_ = f"{GLOSSARY['PENMAN']} Empty it to go back to the published graph."
                 column.text_area(
                     f"Corrected graph {side.upper()}",
                     key=f"{key}-{side}",
+                    on_change=save,
                     height=300,
-                    help=help_,
+                    help=f"{GLOSSARY['PENMAN']} Empty it to go back to the published graph.",
                 )
-        st.form_submit_button("Save", type="primary", on_click=_save, args=(key, published))
-    _show_outcome(key)
+        # Another button for a conflict, so that a click begun before it showed replaces nothing.
+        theirs = editor.outcome.theirs if isinstance(editor.outcome, NoteConflict) else None
+        button = f"{key}-save-{theirs.revision if theirs else 'own'}"
+        st.button("Save", key=button, type="primary", on_click=save, args=(theirs,))
+        _show_outcome(editor)
+        # page.js holds a link back until what was typed has been dealt with.
+        show(tag("p.aside", public.how_long_kept("Notes"), data_handled=json.dumps(editor.typed())))
 
 
 def summary(note: Note) -> Markup:
     """A note's text, tags and flags."""
-    chips = [*note.tags, *["parser error"] * note.parser_error]
-    chips += [
-        f"graph {side} corrected"
-        for side, amr in zip("AB", (note.amr_a, note.amr_b), strict=True)
-        if amr
+    return join(tag("p", note.text, dir="auto"), (tag("span.chip", chip) for chip in _chips(note)))
+
+
+def note_sheet(view: View, ids: list[str], params: address.Params) -> Sheet:
+    """The notes on these pairs. `params` go into each pair's link."""
+    rows = [
+        [
+            *pair_lists.pair_cells(view.study.pair(id_), params),
+            Drawn(view.notes[id_].text, tag("td.written", summary(view.notes[id_]))),
+            ", ".join(_chips(view.notes[id_])),
+        ]
+        for id_ in ids
     ]
-    return join(tag("p", note.text, dir="auto"), (tag("span.chip", chip) for chip in chips))
+    header = [*pair_lists.PAIR_HEADER, "Your note", Column("Tags", "file")]
+    return Sheet("Notes", header, rows, style="pairs noted")
 
 
-def _fill(key: str, **fields: object) -> None:
-    for name, value in fields.items():
-        st.session_state.setdefault(f"{key}-{name}", value)
+def _chips(note: Note) -> list[str]:
+    """A note's tags, and its flags in words."""
+    flags = {
+        "parser error": note.parser_error,
+        "graph A corrected": note.amr_a,
+        "graph B corrected": note.amr_b,
+    }
+    return [*note.tags, *(name for name, holds in flags.items() if holds)]
 
 
-def _save(key: str, published: Pair) -> None:
-    state = st.session_state
-    opened, tags = state[f"{key}-opened"], state[f"{key}-tags"]
-    typed = replace(
-        opened,
-        text=state[f"{key}-text"],
-        # An imported tag may hold a comma.
-        tags=opened.tags if tags == ", ".join(opened.tags) else tuple(tags.split(",")),
-        parser_error=state[f"{key}-flag"],
-        amr_a=_correction(state[f"{key}-a"], published.amr_a),
-        amr_b=_correction(state[f"{key}-b"], published.amr_b),
-    )
-    try:
-        state[f"{key}-opened"] = state[_OUTCOME] = workspace().notebook.save(typed)
-    except SemlensError as error:
-        state[_OUTCOME] = error
-        if isinstance(error, NoteConflict):
-            state[f"{key}-opened"] = replace(typed, revision=error.theirs.revision)
-    else:
-        for side, amr in ("a", published.amr_a), ("b", published.amr_b):
-            state[f"{key}-{side}"] = state[f"{key}-{side}"].strip() or amr or ""
-        st.rerun()  # the sidebar too, whose tags and corrections come from the notes
+def _editor(view: View, id_: str) -> _Editor:
+    """The pair's editor, which reads the note again whenever the user comes back to it."""
+    key = f"note-{session.visit().serial}-{view.about.name}-{id_}"
+    editor = st.session_state.get(key)
+    if not editor or not (editor.unsaved or f"{key}-text" in st.session_state):
+        published = next(pair for pair in view.published.pairs if pair.id == id_)
+        stored = session.workspace().notebook.note(view.about.name, id_)
+        editor = st.session_state[key] = _Editor(key, published, stored)
+    return editor
 
 
 def _correction(typed: str, published: str | None) -> str | None:
     return None if typed.split() in ([], (published or "").split()) else typed
 
 
-def _show_outcome(key: str) -> None:
-    outcome = st.session_state.pop(_OUTCOME, None)
+def _show_outcome(editor: _Editor) -> None:
+    outcome = editor.outcome
     if isinstance(outcome, Note):
         has_graph = outcome.amr_a or outcome.amr_b
         switch = (
@@ -114,7 +177,7 @@ def _show_outcome(key: str) -> None:
         stored = None if theirs.is_empty else join(" It now reads:", summary(theirs), graphs)
         notice("caution", sentence(outcome), " Press Save again to replace it with yours.", stored)
     elif isinstance(outcome, InputError):
-        show_fault(outcome, st.session_state.get(f"{key}-{(outcome.source or ' ')[-1]}"))
+        show_fault(outcome, st.session_state.get(f"{editor.key}-{(outcome.source or ' ')[-1]}"))
         notice("caution", "Nothing was saved. What you typed is still in the form.")
     elif outcome:
         notice("error", sentence(outcome))

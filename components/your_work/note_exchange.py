@@ -1,25 +1,36 @@
-"""Taking the notebook away as one file, and bringing one in."""
+"""Taking the notebook away as one file, bringing one in, and placing notes that found no pair."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
-from components.html.markup import notice, sentence, show, table, tag
+from components.html.markup import aside, notice, sentence, show, tag
 from components.shell.public import upload_megabytes
+from components.shell.tables import drawn
+from components.state import catalogue
 from components.state.session import workspace
+from components.state.view import View
 from components.your_work.note_editor import summary
 from semlens import notebook
-from semlens.errors import SemlensError
-from semlens.notebook import Note, OnConflict
+from semlens.base.wording import agreeing, counted
+from semlens.datasets import DATASETS
+from semlens.errors import InputError, SemlensError
+from semlens.export.tables.sheets import Drawn, Sheet
+from semlens.notebook import Export, Note, OnConflict
+from semlens.studies import note_places
 
 _CHOICES: dict[OnConflict, str] = {
     "keep": "Keep mine",
     "merge": "Merge: join the texts and tags, and keep my graphs",
     "replace": "Replace mine with the file's",
 }
-_DONE, _IMPORTS = "outcome of import", "imports so far"
-_CONFLICTS_SHOWN = 50
+_DONE, _IMPORTS = "outcome of a change to the notebook", "imports so far"
+_MOST_SHOWN = 50
 
 
 def offer_export(count: int) -> None:
+    """A button for the whole notebook, which has so many notes."""
     st.download_button(
         f"Export all {count:,} notes" if count > 1 else "Export the notebook",
         workspace().export_notebook,
@@ -27,7 +38,7 @@ def offer_export(count: int) -> None:
         "application/json",
         on_click="ignore",
         icon=":material/download:",
-        disabled=not count,
+        disabled=not (count or workspace().notebook.slices()),
     )
 
 
@@ -43,42 +54,106 @@ def offer_import() -> None:
     )
     if upload is None:
         return
+    mine = workspace()
     try:
-        notes = notebook.read_export(upload.getvalue(), upload.name).notes
-        added, unchanged, conflicts = notebook.preview_import(workspace().notebook, notes)
+        notes, slices = notebook.read_export(upload.getvalue(), upload.name)
+        notes = note_places.placed(notes, mine.library, catalogue.dataset_name())
+        added, unchanged, conflicts = notebook.preview_import(mine.notebook, notes)
     except SemlensError as error:
         notice("error", str(error))
         return
+    lost = sum(note.dataset not in DATASETS and note.dataset not in mine.library for note in added)
     notice(
-        "caution" if conflicts else "info",
+        "caution" if conflicts or lost else "info",
         f"Notes in this file: {len(added):,} new, {len(unchanged):,} that you already have, "
         f"{len(conflicts):,} in conflict with yours.",
+        f" {lost:,} of the new {agreeing(lost, 'finds', 'find')} no pair here, and will be listed "
+        "to attach or delete."
+        if lost
+        else "",
+        f" It also has {counted(len(slices), 'saved slice')}." if slices else "",
     )
     choice: OnConflict = "keep"
     if conflicts:
-        rows = (
-            [mine.place, tag("td.written", summary(mine)), tag("td.written", summary(theirs))]
-            for mine, theirs in conflicts[:_CONFLICTS_SHOWN]
-        )
-        show(table(["Conflict", "Mine", "The file's"], rows))
+        rows = [[own.place, _written(own), _written(new)] for own, new in conflicts[:_MOST_SHOWN]]
+        show(drawn(Sheet("Conflicts", ["Conflict", "Mine", "The file's"], rows)))
         choice = st.radio("Where they differ", list(_CHOICES), format_func=_CHOICES.__getitem__)
     st.button(
         "Import",
         type="primary",
-        on_click=_import,
-        args=(notes, choice),
-        disabled=not (added or conflicts),
+        on_click=_change,
+        args=(partial(_import, Export(notes, slices), choice),),
+        disabled=not (added or conflicts or slices),
     )
 
 
-def _import(notes: list[Note], choice: OnConflict) -> None:
-    try:
-        result = notebook.import_notes(workspace().notebook, notes, choice)
-    except SemlensError as error:
-        st.session_state[_DONE] = "error", f"{sentence(error)} Nothing was imported."
+def offer_to_attach(view: View | None) -> None:
+    """List the notes whose study is not here, each to be put on a pair or deleted."""
+    lost = note_places.unattached(workspace().notebook, workspace().library)
+    if not lost:
         return
-    settled = f" Conflicts: {len(result.conflicts):,} ({_CHOICES[choice].lower()})." * bool(
-        result.conflicts
+    st.header("Notes without a pair", anchor=False)
+    aside(
+        f"{counted(len(lost), 'note comes', 'notes come')} from a study that is not here. Upload "
+        "its pairs under Your data, and a note that knows its sentences finds them by itself. ",
+        f"Or attach it to a pair of {view.about.title}." if view else "",
+        f" These are the first {_MOST_SHOWN}." if len(lost) > _MOST_SHOWN else "",
     )
-    st.session_state[_DONE] = "info", f"Imported. New notes: {len(result.added):,}.{settled}"
+    for note in lost[:_MOST_SHOWN]:
+        key = f"lost-{note.dataset}-{note.pair}"
+        with st.container(horizontal=True, vertical_alignment="bottom", border=True):
+            show(tag("small", note.place), summary(note))
+            if view:
+                st.text_input("Pair's id", note.pair, key=key, width=160)
+                attach = partial(_attach_as_typed, note, key, view)
+                st.button("Attach", key=f"attach-{key}", on_click=_change, args=(attach,))
+            delete = partial(_delete, [note])
+            st.button("Delete", key=f"delete-{key}", on_click=_change, args=(delete,))
+    if len(lost) > 1:
+        with st.container(horizontal=True):
+            if view and (known := [note for note in lost if note.pair in view.study.frame.index]):
+                attach = partial(_attach, [(note, note.pair) for note in known], view)
+                label = f"Attach {counted(len(known), 'note')} by id"
+                st.button(label, on_click=_change, args=(attach,))
+            with st.popover("Delete them all"):
+                st.button("Delete for good", on_click=_change, args=(partial(_delete, lost),))
+
+
+def _written(note: Note) -> Drawn:
+    return Drawn(note.text, tag("td.written", summary(note)))
+
+
+def _change(work: Callable[[], str]) -> None:
+    """Change the notebook, and keep the outcome for the page to tell."""
+    try:
+        st.session_state[_DONE] = "info", work()
+    except SemlensError as error:
+        st.session_state[_DONE] = "error", sentence(error)
+
+
+def _import(export: Export, choice: OnConflict) -> str:
+    added, _, conflicts = notebook.import_notes(workspace().notebook, export.notes, choice)
+    slices = notebook.import_slices(workspace().notebook, export.slices)
     st.session_state[_IMPORTS] = st.session_state.get(_IMPORTS, 0) + 1
+    return (
+        f"Imported. New notes: {len(added):,}."
+        + (f" Conflicts: {len(conflicts):,} ({_CHOICES[choice].lower()})." if conflicts else "")
+        + (f" New slices: {', '.join(slices)}." if slices else "")
+    )
+
+
+def _attach_as_typed(note: Note, key: str, view: View) -> str:
+    if (id_ := st.session_state[key].strip()) not in view.study.frame.index:
+        raise InputError(f"{view.about.title} has no pair “{id_}”")
+    return _attach([(note, id_)], view)
+
+
+def _attach(places: Sequence[tuple[Note, str]], view: View) -> str:
+    for note, id_ in places:
+        workspace().notebook.move(note, view.about.name, id_)
+    return f"Attached {counted(len(places), 'note')} to {view.about.title}."
+
+
+def _delete(notes: Sequence[Note]) -> str:
+    workspace().notebook.delete(notes)
+    return f"Deleted {counted(len(notes), 'note')}."

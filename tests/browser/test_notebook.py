@@ -82,3 +82,58 @@ def test_an_import_shows_its_conflicts_first(page, url, tmp_path):
     settle(page)
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.locator("table.noted")).to_contain_text("Mine. Theirs.")
+
+
+def note_box(page):
+    return page.get_by_role("textbox", name="Note", exact=True)
+
+
+def test_leaving_a_pair_saves_its_note(page, url):
+    open_pair(page, url, PAIRS[10])
+    note_box(page).fill("Before Next.")
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator(".stMain h1")).to_contain_text(PAIRS[11].id)
+    expect(note_box(page)).to_have_value("")
+    note_box(page).fill('It doesn\'t get "R&D".')
+    go_to(page, "Notebook")
+    expect(page.locator("table.noted")).to_contain_text("Before Next.")
+    page.locator(".st-key-download-notes button:visible").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    assert '"It doesn\'t get ""R&D""."' in download.value.path().read_text("utf-8")
+
+
+def test_a_pause_saves_a_note_too(page, url):
+    open_pair(page, url, PAIRS[13])
+    note_box(page).fill("Never left.")
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    expect(note_box(page)).to_be_focused()
+
+
+def test_a_note_that_cannot_be_saved_holds_the_page_once_and_is_kept(page, url):
+    open_pair(page, url, PAIRS[15])
+    page.get_by_text("Correct the graphs").click()
+    page.get_by_role("textbox", name="Corrected graph A").fill("(x / broken")
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_text("Nothing was saved")).to_be_in_viewport()
+    for button, pair in ("Next", PAIRS[16]), ("Previous", PAIRS[15]):
+        page.get_by_role("button", name=button).click()
+        expect(page.locator(".stMain h1")).to_contain_text(pair.id)
+    expect(page.get_by_role("alert")).to_contain_text("(x / broken")
+
+
+def test_a_note_without_a_pair_is_attached_or_deleted(page, url, tmp_path):
+    notes = [{"dataset": "study-gone-000000", "pair": n, "text": f"Stray {n}."} for n in "12"]
+    export = {"format": "semlens-notebook", "version": 1, "notes": notes}
+    (tmp_path / "old.json").write_text(json.dumps(export))
+    visit(page, f"{url}/Notebook?dataset=probes&metrics=smatch")
+    page.locator("input[type=file]").set_input_files(tmp_path / "old.json")
+    expect(page.get_by_text("2 of the new find no pair here")).to_be_visible()
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_role("button", name="Delete", exact=True).last.click()
+    expect(page.get_by_text("Deleted 1 note.")).to_be_visible()
+    settle(page)
+    page.get_by_label("Pair's id").fill(PAIRS[20].id)
+    page.get_by_role("button", name="Attach", exact=True).click()
+    expect(page.locator("table.noted")).to_contain_text("Stray 1.")
+    expect(page.get_by_text("Notes without a pair")).to_have_count(0)
