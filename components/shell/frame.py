@@ -1,74 +1,83 @@
-"""What every page starts with: its styles, its script, the navigation and any run's progress."""
+"""What every page starts with: its styles, its script, the menu and any run's progress."""
 
 import json
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from markupsafe import Markup
 
 from components.html.markup import notice, sentence, show, tag
 from components.shell import public
 from components.shell.runs import follow_runs
 from components.state import address, session
 from components.state.catalogue import dataset_name
-from components.state.session import workspace
 
 _STATIC = Path(__file__).with_name("static")
 # The name of each page in a URL, by group and title.
 GROUPS = {
-    "Start here": {
-        "Overview": "",
-        "Lessons": "Lessons",
-        "Sandbox": "Sandbox",
-        "Glossary": "Glossary",
-    },
     "Explore": {
+        "Overview": "",
         "Disagreement": "Disagreement",
         "Phenomena": "Phenomena",
-        "Pair": "Pair",
-        "SAND": "SAND",
-        "The paper, checked": "Paper",
+        "Sandbox": "Sandbox",
     },
-    "In class": {"Rate it yourself": "Rate", "Fool a metric": "Fool"},
     "Your work": {"Your data": "Data", "Notebook": "Notebook", "Export": "Export"},
+    "Teach": {
+        "Lessons": "Lessons",
+        "Rate it yourself": "Rate",
+        "Fool a metric": "Fool",
+        "Glossary": "Glossary",
+    },
+    "The two papers": {"The paper, checked": "Paper", "SAND": "SAND"},
 }
+_FOLDED = ("Teach", "The two papers")
+_UNLISTED = {"Pair": "Pair"}
+MENU_LABELS = {"The paper, checked": "Graphs against vectors (2022)", "SAND": "SAND (2024)"}
 SCRIPTS = {
     title: f"pages/{name}.py" if name else "app.py"
-    for group in GROUPS.values()
+    for group in (*GROUPS.values(), _UNLISTED)
     for title, name in group.items()
 }
 
 
 def start_page(title: str) -> None:
+    """Set a page up, and draw what stands above and beside every one."""
     st.set_page_config(f"{title} · semlens", _STATIC / "icon.svg", layout="wide")
     st.html(_styles())
     public.start_server()
-    address.pin_dataset(dataset_name())
+    address.pin_dataset(dataset := dataset_name())
     with st.sidebar.container(gap=None, key="navigation"):
-        st.html(
-            _inline("script", _STATIC / "page.js") + _cookie_script(), unsafe_allow_javascript=True
-        )
-        groups = (
-            [tag("p", heading), *(_link(name, page, name == title) for name, page in pages.items())]
-            for heading, pages in GROUPS.items()
-        )
+        cookie = f"<script>document.cookie = {json.dumps(session.cookie())};</script>"
+        st.html(_inline("script", _STATIC / "page.js") + cookie, unsafe_allow_javascript=True)
+        copy = tag("button.copy-link", "Copy link", data_dataset=dataset, aria_live="polite")
         show(
             tag("button.skip", "Skip to the page"),
-            tag("p.brand", "sem", tag("b", "lens")),
-            tag("nav.pages", groups, aria_label="Pages"),
+            tag("div.masthead", tag("p.brand", "sem", tag("b", "lens")), copy),
+            tag("nav.pages", (_group(heading, title) for heading in GROUPS), aria_label="Pages"),
         )
+        public.offer_to_forget()
     with st.container():
+        public.tell_if_visit_ended()
         follow_runs()
-        if problem := workspace().cache.problem:
+        if problem := session.workspace().cache.problem:
             notice("caution", sentence(problem))
 
 
-def _link(title: str, page: str, is_current: bool) -> object:
-    return tag("a", title, href=address.href(page), aria_current="page" if is_current else None)
-
-
-def _cookie_script() -> str:
-    return f"<script>document.cookie = {json.dumps(session.cookie())};</script>"
+def _group(heading: str, current: str) -> Markup:
+    links = [
+        tag(
+            "a",
+            MENU_LABELS.get(title, title),
+            href=address.href(page),
+            aria_current="page" if title == current else None,
+        )
+        for title, page in GROUPS[heading].items()
+    ]
+    if heading not in _FOLDED:
+        return tag("div", tag("p", heading), links)
+    is_open = current in GROUPS[heading]
+    return tag("details", tag("summary", heading), links, open="" if is_open else None)
 
 
 @cache

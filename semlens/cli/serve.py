@@ -32,6 +32,9 @@ class ServerOptions:
     base_path: Annotated[
         str, Option(help="The sub-path behind a reverse proxy, as in /semlens.")
     ] = ""
+    embedded: Annotated[
+        bool, Option("--embedded", help="For a frame on another site, as in a Space. Needs HTTPS.")
+    ] = False
 
 
 def serve_by_default(context: typer.Context, server: ServerOptions) -> None:
@@ -55,6 +58,8 @@ def serve(server: ServerOptions) -> None:
         "port": server.port,
         "baseUrlPath": server.base_path.strip("/"),
     }
+    if server.embedded:
+        options |= {"xsrfCookieSameSite": "none", "xsrfCookiePartitioned": "true"}
     if (offered := hosting.adopt_profile()).datasets:
         from semlens.server import start_up
 

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from components.shell.frame import MENU_LABELS
+
 
 def settle(page):
     """Wait for the script to end, and check that it ended well."""
@@ -17,8 +19,24 @@ def visit(page, url):
     settle(page)
 
 
+def follow(page, link):
+    """Within the visit, as the pages' own links do."""
+    page.evaluate(
+        "(to) => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')); }",
+        link,
+    )
+
+
 def go_to(page, name):
-    page.get_by_test_id("stSidebar").get_by_role("link", name=name, exact=True).click()
+    """Open a page by its title, through the menu. Pair, which it does not list, by a link."""
+    menu = page.get_by_test_id("stSidebar").locator("nav.pages")
+    label = page.get_by_text(MENU_LABELS.get(name, name), exact=True)
+    if name == "Pair":
+        follow(page, menu.locator("a").first.get_attribute("href").replace("./", "./Pair", 1))
+    else:
+        if (folded := menu.locator("details:not([open])", has=label)).count():
+            folded.locator("summary").click()
+        menu.locator("a").and_(label).click()
     expect(page.locator(".stMain h1")).to_contain_text(name)
     settle(page)
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PATIENCE_SECONDS, ROOT, comes_up, free_port
-from tests.browser.dashboard import go_to, score, settle, visit
+from tests.browser.dashboard import follow, go_to, score, settle, visit
 
 pytestmark = pytest.mark.corpus
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
@@ -59,14 +59,6 @@ def stranger(browser):
     with browser.new_context() as context:
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         yield context.new_page()
-
-
-def follow(page, link):
-    """Within the visit, as the pages' own links do."""
-    page.evaluate(
-        "(to) => { history.pushState({}, '', to); dispatchEvent(new PopStateEvent('popstate')); }",
-        link,
-    )
 
 
 def test_two_visitors_see_nothing_of_each_other(page, stranger, url, folder, tmp_path):
@@ -121,3 +113,28 @@ def test_links_keep_to_the_sub_path(page, url):
     expect(page.get_by_text("a public server may not hold")).to_be_visible()
     page.reload()
     settle(page)
+
+
+def note_box(page):
+    return page.get_by_role("textbox", name="Note", exact=True)
+
+
+def test_a_visit_lasts_across_reloads_and_tabs_until_it_is_forgotten(page, url):
+    visit(page, f"{url}/Pair?dataset=probes")
+    expect(page.get_by_text("for 6 hours after you last open a page")).to_be_visible()
+    note_box(page).fill("Still here.")
+    expect(page.get_by_text("Saved.")).to_be_visible()
+    page.reload()
+    expect(note_box(page)).to_have_value("Still here.")
+    other = page.context.new_page()
+    visit(other, f"{url}/Notebook?dataset=probes")
+    expect(other.locator("table.noted")).to_contain_text("Still here.")
+    (cookie,) = (each for each in page.context.cookies() if each["name"].startswith("semlens"))
+    assert (cookie["value"] in page.url, cookie["path"]) == (False, "/semlens")
+
+    other.get_by_role("button", name="Forget my work").click()
+    other.get_by_role("button", name="Forget it all now").click()
+    expect(other.get_by_text("You have no notes")).to_be_visible()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Your earlier visit has ended")).to_be_visible()
+    expect(note_box(page)).to_have_value("")
