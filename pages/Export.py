@@ -5,43 +5,48 @@ from functools import partial
 import streamlit as st
 
 from components.html.markup import aside, lead, show, tag
-from components.shell.downloads import file_buttons
+from components.shell import downloads
 from components.shell.frame import start_page
 from components.shell.sidebar import describe, require_view
 from components.state.session import workspace
+from semlens.base.wording import counted
 from semlens.export.citations import bibtex, methods_paragraph
 from semlens.export.reports import render_report
 from semlens.export.tables.scores import study_csv
+from semlens.export.tables.sheets import LatexStyle
 
 start_page("Export")
 st.title("Export", anchor=False)
 view = require_view()
 study, about = view.study, view.about
 metrics = [study.metrics[name] for name in view.scored]
-lead(f"Take away the results on these {len(view.rows):,} pairs, ready for a paper.")
+lead(f"Take away the results on {counted(len(view.rows), 'pair')}, ready for a paper.")
 describe(view)
+latex_choices = downloads.latex_choices()
 
 
 def report(format_: str) -> str:
-    return render_report(view.report, about, view.shown_study, format_)
+    return render_report(view.report, about, view.shown_study, format_, LatexStyle(**latex_choices))
 
 
 st.header("The report and the scores", anchor=False)
 aside("They follow the sidebar's filters. Each table on the other pages has a Download of its own.")
-file_buttons(
+downloads.file_buttons(
     about.title,
     [
         ("Report as one HTML file", "html", partial(report, "html")),
         ("LaTeX tables", "tex", partial(report, "latex")),
         ("Markdown tables", "md", partial(report, "markdown")),
-        ("Every score as CSV", "csv", lambda: "\ufeff" + study_csv(view.shown_study)),
+        ("Every score as CSV", "csv", lambda: downloads.EXCEL_MARK + study_csv(view.shown_study)),
     ],
 )
+downloads.offer_latex_options("report")
 
+summary = view.summary()
 st.header("Methods", anchor=False)
-show(tag("p.quoted", methods_paragraph(metrics, about, view.report["resampled_by"], view.report)))
+show(tag("p.quoted", methods_paragraph(metrics, about, summary["resampled_by"], summary)))
 st.header("BibTeX", anchor=False)
-st.code(bibtex(metrics, about, view.report), language="latex", wrap_lines=True, height=260)
+st.code(bibtex(metrics, about, summary), language="latex", wrap_lines=True, height=260)
 
 st.header("The whole study", anchor=False)
 aside(
@@ -51,4 +56,4 @@ aside(
     and f"It holds the corpus itself, so mind its terms before you pass it on. {about.licence}",
 )
 whole = partial(workspace().packed, view.published, study.metrics)
-file_buttons(about.title, [("Save the study", "semlens", whole)])
+downloads.file_buttons(about.title, [("Save the study", "semlens", whole)])

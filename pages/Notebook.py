@@ -5,7 +5,7 @@ import streamlit as st
 from components.html.markup import aside, lead, tag
 from components.results import pair_lists
 from components.shell import sidebar
-from components.shell.downloads import show_sheet, show_table
+from components.shell.downloads import show_sheet
 from components.shell.frame import start_page
 from components.shell.public import KEPT_FOR_THE_VISIT
 from components.state import address
@@ -37,11 +37,7 @@ if view := sidebar.choose_view():
         st.toggle("Use my corrected graphs on every page", **sidebar.corrected_switch("page"))
         sidebar.rescore_corrections(dataset, view.published, metrics)
         studies = study_of(view.published, metrics), study_of(dataset, metrics)
-        show_table(
-            "Correlations with corrected graphs",
-            correction_tables.correlation_moves(view, *studies),
-        )
-        show_table("Scores with corrected graphs", correction_tables.score_moves(view, *studies))
+        correction_tables.show_moves(view, *studies)
 
     if ids:
         st.header("Notes", anchor=False)

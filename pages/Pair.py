@@ -7,13 +7,14 @@ from components.html.markup import as_text, notice, sentence, show, stack, tag
 from components.pair import evidence, score_cards
 from components.pair.pager import pager
 from components.results import pair_lists
+from components.sand.refitting import with_fit
 from components.shell.frame import start_page
 from components.shell.runs import offer_compute
 from components.shell.sidebar import choose_view, stop_if_empty
 from components.state import address
 from components.state.view import View
 from components.your_work.note_editor import note_editor
-from semlens.analysis.diagnosis import diagnose
+from semlens.analysis.diagnosis import findings
 from semlens.reports.report import provenance
 from semlens.studies.remarks import parser_cautions
 
@@ -28,15 +29,15 @@ def show_pair(view: View, listed: pair_lists.PairList, first: str) -> None:
         pager(listed, pair)
 
     scores = {name: study.score(name, id_) for name in study.metrics}
-    ranks = score_cards.percentiles(study, scores)
-    rating_rank = None if pair.gold is None else study.percentile("gold", pair.gold)
-    finding, *details = diagnose(pair, study.metrics, scores, ranks, rating_rank) or [""]
-    each = (score_cards.score_card(study.metrics[n], scores[n], ranks.get(n)) for n in scores)
+    places = score_cards.standings(study, pair, scores)
+    finding, *details = findings(pair, study.metrics, scores, study) or [""]
+    each = (score_cards.score_card(study.metrics[n], scores[n], places.get(n)) for n in scores)
     cards = score_cards.cards(score_cards.rating_card(study, pair), each)
     show(
         stack(
             tag("p.lead", finding),
             score_cards.pair_text(pair),
+            score_cards.other_texts(pair),
             [cards, metric_styles.signatures(view.signatures)],
             " ".join(details),
         )
@@ -46,7 +47,7 @@ def show_pair(view: View, listed: pair_lists.PairList, first: str) -> None:
         evidence.show_graphs(pair, metric, scores[metric.name])
     note = view.notes.get(id_)
     corrected = study.dataset is not view.published and bool(note and (note.amr_a or note.amr_b))
-    mine = " Your corrections to this pair's graphs are in use." * corrected
+    mine = " Your corrections to this pair's graphs are in use." if corrected else ""
     cautions = parser_cautions(view.about, pair)
     show(
         stack(
@@ -64,6 +65,7 @@ start_page("Pair")
 with st.container():
     if (view := choose_view()) is None:
         st.stop()
+    view = with_fit(view)
     listed, asked = pair_lists.named_in_url(view), address.read("id")
     if asked in view.study.frame.index:
         offer_compute(view.study)

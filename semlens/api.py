@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from semlens.analysis.diagnosis import diagnose
+from semlens.analysis.diagnosis import findings
+from semlens.analysis.schema import interval_of
 from semlens.analysis.statistics.correlation import METHODS
 from semlens.analysis.summary import summarise
 from semlens.base.languages import ENGLISH
 from semlens.datasets import DATASETS
 from semlens.errors import InputError
 from semlens.export.figures.graphs import graph_figure
-from semlens.metrics.graph_metric import GraphMetric
 from semlens.pairs import About, Dataset, Pair
 from semlens.parsers import DEFAULT_PARSER
 from semlens.studies import study
@@ -56,11 +56,11 @@ class Study:
         >>> int(load_study("probes", metrics=["smatch"]).correlations().loc["smatch", "n"])
         300
         """
-        rows = {}
+        rows: dict[str, dict[str, float | None]] = {}
         for name, figures in summarise(self._inner)["metrics"].items():
             rows[name] = {"n": figures["correlated"]}
             for method in METHODS:
-                low, high = figures[f"{method}_interval"] or (None, None)
+                low, high = interval_of(figures, method) or (None, None)
                 rows[name] |= {
                     method: figures[method],
                     f"{method}_low": low,
@@ -112,7 +112,7 @@ class Comparison:
         ]
         said = [
             " · ".join(lines),
-            *diagnose(self._pair, self._inner.metrics, self._scores, {}, None),
+            *findings(self._pair, self._inner.metrics, self._scores),
         ]
         if self._inner.dataset.about.graphs_by:
             said.append(f"The graphs are {self._inner.dataset.about.graphs_by}.")
@@ -120,8 +120,8 @@ class Comparison:
 
     def _figure(self) -> str:
         for name, metric in self._inner.metrics.items():
-            if isinstance(metric, GraphMetric) and self._scores[name].value is not None:
-                alignment = metric.explain(self._pair, self._scores[name])
+            if metric.aligns and self._scores[name].value is not None:
+                alignment = metric.alignment(self._pair, self._scores[name])
                 svg = graph_figure(alignment, self._pair.sentences, metric.title, "svg").decode()
                 return svg[svg.index("<svg") :]
         return ""

@@ -1,22 +1,29 @@
-"""One pair's sentences, and its scores with their percentiles."""
+"""One pair's sentences, and its scores with their place among the other pairs."""
 
+from collections import Counter
 from collections.abc import Mapping
+from itertools import pairwise
 
 from markupsafe import Markup
 
 from components.html import marks, metric_styles
 from components.html.glossary import term
 from components.html.markup import Content, join, number, sentence, tag
-from semlens.metrics import described
+from semlens.analysis import raters
+from semlens.analysis.diagnosis import Standing, standing
+from semlens.base.wording import counted, typeset
+from semlens.metrics import METRICS
 from semlens.metrics.base import Metric, Score
 from semlens.metrics.encoders import models
-from semlens.pairs import Pair
+from semlens.pairs import Dataset, Pair
+from semlens.runtime.memo import once
 from semlens.studies.study import Study
 
-_ORDINALS = {1: "st", 2: "nd", 3: "rd"}
+_MOST_STEPS = 11  # bars in the picture of a pair's ratings
 
 
 def pair_text(pair: Pair) -> Markup:
+    """The two sentences."""
     sides = ("A", pair.sentence_a), ("B", pair.sentence_b)
     return tag(
         "div.pair-text", ((tag("b", side), tag("p", text, dir="auto")) for side, text in sides)
@@ -33,10 +40,24 @@ def percentiles(study: Study | None, scores: Mapping[str, Score | None]) -> dict
     return {name: value for name, value in found.items() if value is not None}
 
 
+def other_texts(pair: Pair) -> Markup | None:
+    """The pair's further columns of text, such as a judge's rationale."""
+    entries = [(tag("dt", name), tag("dd", text, dir="auto")) for name, text in pair.texts if text]
+    return tag("dl.texts", entries) if entries else None
+
+
+def standings(
+    peers: Study | None, pair: Pair, scores: Mapping[str, Score | None]
+) -> dict[str, Standing]:
+    """Where each score stands among a study's, for the metrics that it has in full."""
+    values = {name: score.value for name, score in scores.items() if score}
+    return {name: found for name in values if (found := standing(peers, name, values[name], pair))}
+
+
 def score_card(
-    metric: Metric, score: Score | None, percentile: float | None, before: float | None = None
+    metric: Metric, score: Score | None, place: Standing | float | None, before: float | None = None
 ) -> Markup:
-    """A score of None is still being worked out. `before` is that of the last pair tried."""
+    """A metric's card. A score of None is being worked out, and `before` is the last pair's."""
     heading = metric_styles.label(metric.name)
     if score is None:
         return tag(
@@ -59,8 +80,11 @@ def score_card(
             f"{arrow} {abs(score.value - before):.3f}",
             data_tip=f"It was {before:.3f} for the last pair tried.",
         )
+    usual_models = METRICS.get(metric.kind, metric).model_names
     other_models = [
-        name for name in metric.model_names if name not in described(metric.name).model_names
+        name
+        for name in metric.model_names
+        if name not in usual_models and models.short_name(name) not in metric.title
     ]
     return tag(
         "div.card",
@@ -68,7 +92,7 @@ def score_card(
         tag("div.value", tag("span", number(score.value)), change),
         tag(
             "div.standing",
-            _standing(metric.name, percentile),
+            _standing(metric.name, Standing(place, 0) if isinstance(place, float | int) else place),
             (tag("small", f"With {models.short_name(name)}") for name in other_models),
             tag("small", "⚠ ", sentence(score.caution)) if score.caution else None,
         ),
@@ -77,6 +101,7 @@ def score_card(
 
 
 def rating_card(study: Study, pair: Pair) -> Markup | None:
+    """The rating's card, with the spread of its raters where they are known."""
     if pair.gold is None:
         return None
     about = study.dataset.about
@@ -93,7 +118,11 @@ def rating_card(study: Study, pair: Pair) -> Markup | None:
         "div.card",
         tag("span.metric", heading),
         value,
-        tag("div.standing", _standing(None, study.percentile("gold", pair.gold))),
+        tag(
+            "div.standing",
+            _standing(None, standing(study, "gold", pair.gold, pair)),
+            _spread(study, pair),
+        ),
     )
 
 
@@ -101,9 +130,36 @@ def cards(*each: Content) -> Markup:
     return tag("div.cards", *each)
 
 
-def _standing(metric: str | None, percentile: float | None) -> Markup:
-    if percentile is None:
+def _standing(metric: str | None, place: Standing | None) -> Markup:
+    if place is None:
         return tag("small", "No ", term("percentile"), " for these settings")
-    rank = round(percentile)
-    ordinal = f"{rank}{'th' if rank in (11, 12, 13) else _ORDINALS.get(rank % 10, 'th')} "
-    return join(marks.bar(metric, percentile / 100), tag("small", ordinal, term("percentile")))
+    said = term("percentile", sentence(place.words()).rstrip("."))
+    return join(marks.bar(metric, place.middle / 100), tag("small", said))
+
+
+def _spread(study: Study, pair: Pair) -> Markup | None:
+    """How many raters chose each part of the scale."""
+    if not (found := raters.spread(pair)):
+        return None
+    low, high = study.dataset.about.scale or (found.lowest, found.highest)
+    steps = once(study.dataset, "steps", lambda: _steps(study.dataset))
+    counts = Counter(
+        round((steps - 1) * (value - low) / ((high - low) or 1)) for _, value in pair.ratings
+    )
+    heights = (counts[step] / max(counts.values()) for step in range(steps))
+    ends = " to ".join(dict.fromkeys(typeset(end, ".3g") for end in (found.lowest, found.highest)))
+    is_disputed = pair.id in raters.disputed(study.dataset)
+    return join(
+        tag("span.spread", (tag("i", style=f"height:{share:.0%}") for share in heights)),
+        tag("small", f"{counted(found.n, 'rater')}: {ends}"),
+        tag("small", "⚠ ", term("disputed", "They disagree")) if is_disputed else None,
+    )
+
+
+def _steps(dataset: Dataset) -> int:
+    values = {value for pair in dataset.pairs for _, value in pair.ratings}
+    if not dataset.about.scale or len(values) < 2:
+        return _MOST_STEPS
+    low, high = dataset.about.scale
+    step = min(b - a for a, b in pairwise(sorted(values)))
+    return min(_MOST_STEPS, round((high - low) / step) + 1)

@@ -7,6 +7,7 @@ from pathlib import Path
 import streamlit as st
 from markupsafe import Markup
 
+from components.html import metric_styles
 from components.html.markup import notice, sentence, show, tag
 from components.shell import public
 from components.shell.runs import follow_runs
@@ -46,6 +47,7 @@ def start_page(title: str) -> None:
     st.set_page_config(f"{title} · semlens", _STATIC / "icon.svg", layout="wide")
     st.html(_styles())
     public.start_server()
+    metric_styles.describe({})
     address.pin_dataset(dataset := dataset_name())
     with st.sidebar.container(gap=None, key="navigation"):
         cookie = f"<script>document.cookie = {json.dumps(session.cookie())};</script>"

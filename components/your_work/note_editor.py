@@ -133,7 +133,7 @@ def note_sheet(view: View, ids: list[str], params: address.Params) -> Sheet:
         for id_ in ids
     ]
     header = [*pair_lists.PAIR_HEADER, "Your note", Column("Tags", "file")]
-    return Sheet("Notes", header, rows, style="pairs noted")
+    return Sheet("Notes", header, rows, scope=view.scope, style="pairs noted")
 
 
 def _chips(note: Note) -> list[str]:

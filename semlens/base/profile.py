@@ -6,7 +6,7 @@ settings never reach a command or a script.
 
 from dataclasses import dataclass
 
-from semlens.base.languages import ENGLISH, LANGUAGES
+from semlens.base.languages import ENGLISH, LANGUAGE_NAMES
 
 _MEGABYTE = 1 << 20
 
@@ -39,22 +39,33 @@ class Profile:
 
     limits: Limits = Limits()
     datasets: tuple[str, ...] = ()  # none named means all
-    languages: tuple[str, ...] = tuple(LANGUAGES)
+    languages: tuple[str, ...] = tuple(LANGUAGE_NAMES)
+    metrics: tuple[str, ...] = ()  # further ones that the host names, shown beside the usual
+    installed_metrics: bool = False  # whether those of installed packages are offered too
     small_models: bool = False
     fixed_models: bool = False  # the host loads every model, and users can name no other
     queue_places: int = 0  # with none, heavy work does not take turns
     private_visits: bool = False  # each visitor gets a workspace of their own, in memory
 
     @classmethod
-    def for_server(cls, *, public: bool, light: bool, datasets: tuple[str, ...] = ()) -> "Profile":
-        """The profile that a host's three settings stand for."""
+    def for_server(
+        cls,
+        *,
+        public: bool,
+        light: bool,
+        datasets: tuple[str, ...] = (),
+        metrics: tuple[str, ...] = (),
+    ) -> "Profile":
+        """The profile that a host's settings stand for."""
         datasets = datasets or (("sts16", "probes") if public else ())
-        # Spanish needs two large models more.
-        spanish = not light and (not public or "semrel-esp" in datasets)
+        # Languages beyond English need two large models more.
+        multilingual = not light and (not public or "semrel-esp" in datasets)
         return cls(
             limits=_PUBLIC_LIMITS if public else Limits(),
             datasets=datasets,
-            languages=tuple(LANGUAGES) if spanish else (ENGLISH,),
+            languages=tuple(LANGUAGE_NAMES) if multilingual else (ENGLISH,),
+            metrics=metrics,
+            installed_metrics=not public,
             small_models=light,
             fixed_models=public,
             queue_places=40 if public else 0,  # a class of thirty can all press Compare at once

@@ -29,6 +29,12 @@ class ServerOptions:
     datasets: Annotated[
         str, Option(help="Those to serve, with commas. With --public: sts16,probes.")
     ] = ""
+    metrics: Annotated[
+        str, Option(help="Further ones to show, with commas, as in overlap,python:FILE:FUNCTION.")
+    ] = ""
+    classes: Annotated[
+        str, Option(metavar="FOLDER", help="Keep classes here, so that they outlive a restart.")
+    ] = ""
     base_path: Annotated[
         str, Option(help="The sub-path behind a reverse proxy, as in /semlens.")
     ] = ""
@@ -51,6 +57,8 @@ def serve(server: ServerOptions) -> None:
         hosting.PUBLIC: server.public,
         hosting.LIGHT: server.light,
         hosting.DATASETS: server.datasets,
+        hosting.METRICS: server.metrics,
+        hosting.CLASSES: server.classes,
     }
     os.environ.update({name: str(value) for name, value in chosen.items() if value})
     options = {
@@ -60,10 +68,11 @@ def serve(server: ServerOptions) -> None:
     }
     if server.embedded:
         options |= {"xsrfCookieSameSite": "none", "xsrfCookiePartitioned": "true"}
-    if (offered := hosting.adopt_profile()).datasets:
+    offered = hosting.adopt_profile()
+    if offered.datasets or offered.metrics:
         from semlens.server import start_up
 
-        start_up.served_datasets()  # refuses a wrong name
+        start_up.check_names()
         if offered.fixed_models:  # so it listens only once all that it offers is ready
             with progress_bar() as progress:
                 start_up.fetch_corpora(progress)

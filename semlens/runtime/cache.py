@@ -19,6 +19,7 @@ from semlens.runtime import shipped
 
 T = TypeVar("T")
 FILE_NAME = "cache-1.sqlite"
+TRANSIENT = "transient-"  # starts the signature of results that must not outlive the process
 _KEYS_PER_QUERY = 500
 _SPARE_BYTES = 256 << 20
 _MISSHAPEN = (ValueError, TypeError, LookupError)
@@ -104,6 +105,9 @@ class DiskCache(MemoryCache):
         self._path, self._warn = path, warn
 
     def remember(self, signature: str, results: Mapping[str, Any]) -> None:
+        if signature.startswith(TRANSIENT):
+            super().remember(signature, results)
+            return
         rows = [(signature, key, json.dumps(value)) for key, value in results.items()]
         try:
             with self._database() as database:
@@ -119,6 +123,8 @@ class DiskCache(MemoryCache):
         return super().revision
 
     def _stored(self, signature: str, keys: list[str]) -> dict[str, str]:
+        if signature.startswith(TRANSIENT):
+            return super()._stored(signature, keys)
         found: dict[str, str] = {}
         try:
             if keys and self._path.exists():

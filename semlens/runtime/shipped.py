@@ -24,6 +24,11 @@ def results(signature: str) -> Mapping[str, str]:
     return _results(folder(), signature)
 
 
+def dataset_results(dataset: str, signature: str) -> list[str]:
+    """One dataset's results under a signature, as JSON, a row for each pair."""
+    return [result for _, result in _rows(folder() / dataset / _file_name(signature))]
+
+
 def manifest(dataset: str) -> dict[str, Any] | None:
     """What is shipped for a dataset: its files by signature, and its summary figures."""
     path = folder() / dataset / "manifest.json"
@@ -60,5 +65,8 @@ def _file_name(signature: str) -> str:
 def _results(root: Path, signature: str) -> dict[str, str]:
     """Left as JSON, since a page needs one dataset's results, and all would be slow to read."""
     files = (dataset / _file_name(signature) for dataset in root.glob("*"))
-    texts = (file.read_text(encoding="utf-8") for file in files if file.is_file())
-    return {key: result for text in texts for key, result in _ROW.findall(text)}
+    return {key: result for file in files for key, result in _rows(file)}
+
+
+def _rows(file: Path) -> list[tuple[str, str]]:
+    return _ROW.findall(file.read_text(encoding="utf-8")) if file.is_file() else []

@@ -3,7 +3,7 @@
 import threading
 
 from semlens.base import profile
-from semlens.base.languages import LANGUAGES
+from semlens.base.languages import LANGUAGES, language_name
 from semlens.base.lookup import look_up
 from semlens.base.progress import Progress, silent
 from semlens.datasets import DATASETS
@@ -29,10 +29,16 @@ def served_datasets() -> dict[str, Corpus]:
     for name, corpus in list(chosen.items()):
         if corpus.about.language not in profile.current().languages:
             if names:
-                language = LANGUAGES[corpus.about.language]
+                language = language_name(corpus.about.language)
                 raise InputError(f"the light profile has no {language} models, so no {name}")
             del chosen[name]
     return chosen
+
+
+def check_names() -> None:
+    """Refuse a dataset or metric that the host has misnamed, before anyone visits."""
+    served_datasets()
+    metrics_for()
 
 
 def fetch_corpora(progress: Progress = silent) -> None:
@@ -46,7 +52,7 @@ def load_models(progress: Progress = silent) -> None:
     memory.economise()
     with queueing.turn(), models.by_the_host():
         get_parser().parse([_TRIAL.sentences[0]])
-        for language in profile.current().languages:
+        for language in LANGUAGES.keys() & profile.current().languages:
             for metric in metrics_for(language).values():
                 try_out(metric, progress)
         models.leave_a_core()

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple, get_args
 
 from semlens.base import limits, profile
-from semlens.base.languages import LANGUAGES
+from semlens.base.languages import language_code
 from semlens.base.saving import replace_file
 from semlens.datasets import DATASETS
 from semlens.datasets.corpora.probes import CHANGING, PRESERVING
@@ -216,7 +216,7 @@ def _header(records: Iterator[Any], source: str) -> dict[str, Any]:
 
 def _about(header: dict[str, Any], name: str) -> About:
     about = About(name, **header["about"])
-    if about.language not in LANGUAGES:
+    if language_code(about.language) != about.language:
         raise ValueError(f"its language {about.language!r} is unknown")
     known = {(each.about.title, each.about.citation): key for key, each in DATASETS.items()}
     return replace(
