@@ -16,7 +16,7 @@ from semlens import notebook
 from semlens.base.wording import agreeing, counted
 from semlens.datasets import DATASETS
 from semlens.errors import InputError, SemlensError
-from semlens.export.tables.sheets import Drawn, Sheet
+from semlens.export.tables.sheets import Cell, Drawn, Sheet
 from semlens.notebook import Export, Note, OnConflict
 from semlens.studies import note_places
 
@@ -75,7 +75,9 @@ def offer_import() -> None:
     )
     choice: OnConflict = "keep"
     if conflicts:
-        rows = [[own.place, _written(own), _written(new)] for own, new in conflicts[:_MOST_SHOWN]]
+        rows: list[list[Cell]] = [
+            [own.place, _written(own), _written(new)] for own, new in conflicts[:_MOST_SHOWN]
+        ]
         show(drawn(Sheet("Conflicts", ["Conflict", "Mine", "The file's"], rows)))
         choice = st.radio("Where they differ", list(_CHOICES), format_func=_CHOICES.__getitem__)
     st.button(
