@@ -1,5 +1,6 @@
 # A public server with the light profile. See docs/hosting.md.
-FROM python:3.11-slim
+# Debian 13, as on Streamlit Community Cloud, so that packages.txt serves both.
+FROM python:3.11-slim-trixie
 COPY packages.txt /tmp/
 RUN apt-get update && xargs apt-get install -y --no-install-recommends < /tmp/packages.txt \
     && rm -rf /var/lib/apt/lists/*
