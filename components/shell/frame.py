@@ -11,14 +11,14 @@ from components.html import metric_styles
 from components.html.markup import notice, sentence, show, tag
 from components.shell import public
 from components.shell.runs import follow_runs
-from components.state import address, session
-from components.state.catalogue import dataset_name
+from components.state import address, catalogue, session
 
 _STATIC = Path(__file__).with_name("static")
 # The name of each page in a URL, by group and title.
 GROUPS = {
     "Explore": {
         "Overview": "",
+        "Pairs": "Pairs",
         "Disagreement": "Disagreement",
         "Phenomena": "Phenomena",
         "Sandbox": "Sandbox",
@@ -48,11 +48,16 @@ def start_page(title: str) -> None:
     st.html(_styles())
     public.start_server()
     metric_styles.describe({})
-    address.pin_dataset(dataset := dataset_name())
+    catalogue.open_address()
     with st.sidebar.container(gap=None, key="navigation"):
         cookie = f"<script>document.cookie = {json.dumps(session.cookie())};</script>"
         st.html(_inline("script", _STATIC / "page.js") + cookie, unsafe_allow_javascript=True)
-        copy = tag("button.copy-link", "Copy link", data_dataset=dataset, aria_live="polite")
+        copy = tag(
+            "button.copy-link",
+            "Copy link",
+            data_dataset=catalogue.dataset_name(),
+            aria_live="polite",
+        )
         show(
             tag("button.skip", "Skip to the page"),
             tag("div.masthead", tag("p.brand", "sem", tag("b", "lens")), copy),
