@@ -1,18 +1,18 @@
 """The entry point, and the Overview: how well each metric agrees with the ratings."""
 
 import streamlit as st
-from markupsafe import Markup
 
 from components.html.glossary import term
 from components.html.markup import aside, lead, notice, tag
-from components.results import plots, summary_tables
+from components.results import plots
 from components.results.parser_overview import parser_overview
-from components.shell.downloads import show_table
+from components.results.summary_tables import show_summary
 from components.shell.frame import start_page
+from components.shell.progress_bars import in_turn
 from components.shell.sidebar import choose_view, describe, stop_if_empty
 from components.state import address, catalogue
 from components.state.view import View
-from semlens.export.tables.report_sheets import report_sheets
+from semlens.export.figures.report_charts import correlation_chart
 from semlens.reports import paper
 from semlens.reports.report import headline, provenance
 from semlens.runtime import shipped
@@ -39,10 +39,12 @@ elif view:
     if about.gold_graphs and "smatch" in view.scored:
         parser_overview(view)
         st.stop()
-    with notices, st.spinner("Resampling"):
-        report = view.report
+    with notices:
+        report = in_turn(view.summary, "Resampling")
 elif manifest := shipped.manifest(about.name):
-    report = manifest["summary"]
+    report = {"total": manifest["summary"]["n"], "selection": "", "corrected": 0} | manifest[
+        "summary"
+    ]
     notice("info", "These are stored figures for all pairs, with the default settings.")
 else:
     st.stop()
@@ -52,11 +54,7 @@ if view:
 else:
     aside(tag("b", f"{about.title}, {report['n']:,} pairs."), f" {provenance(about)}")
 rated, several = report["ratings"]["n"], len(report["metrics"]) > 1
-
-
-def show_sheet(name: str, table: Markup) -> None:
-    show_table(name, table, lambda: report_sheets(report)[name])
-
+has_contrasts = any(each.get("contrasts") for each in report["metrics"].values())
 
 if (
     about.model_written
@@ -70,65 +68,72 @@ if (
         ", rated by people. They are downloaded once.",
     )
 
-if contrasts := summary_tables.contrasts(report):
+if has_contrasts:
     st.header("Does keeping the meaning score higher?", anchor=False)
     aside(
         "In each ",
         term("contrast set"),
         ", every variant that keeps the meaning is set against every one that changes it. "
-        "A coin would win 50%.",
+        "A coin would win 50%. ",
+        tag("a", "See each metric's blind spots", href=address.href("Contrasts")),
+        ".",
     )
-    show_sheet("contrasts", contrasts)
+    show_summary(report, about, "contrasts")
 
 if rated:
     st.header("Agreement with the ratings", anchor=False)
     aside("All sources ", term("pooled"), f". Intervals resample by {report['resampled_by']}.")
-    show_sheet("correlations", summary_tables.correlations(report))
-scatters = st.container()
+    show_summary(report, about, "correlations")
+scatter = st.container()
 
-if rated and several:
-    st.header("Which differences are significant", anchor=False)
+if rated:
+    st.header("Which differences are significant" if several else "Correlation", anchor=False)
 method = st.segmented_control(
-    "Correlation in the tables below",
+    "Correlation below",
     format_func=str.title,
     required=True,
     **address.one_of("method", ["spearman", "pearson"]),
 )
+ranking = st.container()
 if rated and several:
-    show_sheet("differences", summary_tables.differences(report, method))
+    show_summary(report, about, "differences", method)
 
 if rated and any(each["sources"] for each in report["metrics"].values()):
     st.header(f"{method.title()} by source", anchor=False)
-    if contrasts:
+    if has_contrasts:
         aside("Within one kind of variant the ratings hardly vary, so these figures say little.")
-    show_sheet("sources", summary_tables.by_source(report, method))
+    show_summary(report, about, "sources", method)
 
 if several:
     st.header(f"{method.title()} between the metrics", anchor=False)
-    show_sheet("between", summary_tables.between_metrics(report, method))
+    show_summary(report, about, "between", method)
 
 st.header("How much of its scale each metric uses", anchor=False)
-show_sheet("means", summary_tables.means(report))
-distributions = st.container()
+boxes = st.container()
+show_summary(report, about, "means")
 
-if report.get("paper", {}).get("rows"):
+if "paper" in report and report["paper"]["rows"]:
     st.header("Beside the paper", anchor=False)
     aside(
         tag("b", "Our figure"),
         ", then that of Tables 1 and 2 in Leung, Wein and Schneider (2022). = marks those that "
-        f"agree to two decimals. {report['paper']['note']}",
+        "agree to two decimals.",
     )
-    show_sheet("paper", summary_tables.beside_the_paper(report))
+    show_summary(report, about, "paper")
 
 if about.citation:
     st.header("About these pairs", anchor=False)
     aside(f"{about.summary} Source: {about.citation}. {about.licence}")
 
+# The charts come last, so that they hold up no table.
 if stored:
     view = chosen_view()
+if view and view.scored and rated:
+    with scatter:
+        st.header("Pair by pair", anchor=False)
+        plots.show_scores(view)
+with ranking:
+    plots.show_dots(correlation_chart(report, method), view.scope if view else "")
 if view and view.scored:
-    if rated:
-        with scatters:
-            plots.scatters(view)
-    with distributions:
-        plots.distributions(view)
+    with boxes:
+        plots.show_boxes(view)

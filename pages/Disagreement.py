@@ -3,13 +3,14 @@
 import streamlit as st
 
 from components.html import metric_styles
-from components.html.glossary import GLOSSARY, term
-from components.html.markup import aside, lead, notice
-from components.results import charts, pair_lists, plots
+from components.html.glossary import GLOSSARY
+from components.html.markup import lead, notice
+from components.results import pair_lists, plots
 from components.shell.frame import start_page
 from components.shell.sidebar import describe, require_view
 from components.state import address
 from semlens.analysis.disagreement import errors_of
+from semlens.export.figures.charts import NEUTRAL, Scatter
 from semlens.reports.report import disagreement_headline, raters
 
 start_page("Disagreement")
@@ -45,18 +46,7 @@ if comparable:
 else:
     notice("info", "Disagreement needs at least two metrics with scores for the same pairs.")
 
-if comparable and view.rated:
-    st.header("Disagreement against the rating", anchor=False)
-    aside(
-        "The ",
-        term("variance"),
-        " of each pair. Click a point to open it. The line follows the mean.",
-        plots.sampling_note(view),
-    )
-    chart = charts.against_rating(view.frame, variances, charts.NEUTRAL, "Variance")
-    plots.pair_plot(
-        chart, "variance", "Variance against the rating", pair_lists.by_variance(view, "all").params
-    )
+against_the_rating = st.container()
 
 if view.scored and view.rated:
     st.header(f"Where each metric is furthest from {raters(view.about)}", anchor=False)
@@ -70,3 +60,10 @@ if view.scored and view.rated:
     for kind, heading in (("above", "too alike"), ("below", "too different")):
         st.subheader(f"{metric_styles.option(metric)} finds these {heading}", anchor=False)
         pair_lists.show_pairs(view, pair_lists.by_error(view, metric, kind), view.scored)
+
+# The chart is drawn last, so that it holds up none of the lists.
+if comparable and view.rated:
+    with against_the_rating:
+        st.header("Disagreement against the rating", anchor=False)
+        chart = Scatter(view.frame["gold"], variances, "Rating", "Variance")
+        plots.explore(view, chart, NEUTRAL, pair_lists.by_variance(view, "all"))

@@ -1,22 +1,130 @@
-"""Charts placed on a page."""
+"""Charts placed on a page, with what a click or a lasso on them leads to."""
 
-from collections.abc import Callable, Mapping, Sequence
+from __future__ import annotations
 
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from components.html import metric_styles
 from components.html.markup import aside, show, tag
-from components.results import charts
-from components.results.charts import Chart
+from components.results import charts, pair_lists
+from components.shell.downloads import offer_files
 from components.shell.frame import SCRIPTS
 from components.state import address
 from components.state.view import View
+from semlens.base.wording import counted
+from semlens.export.figures import screen
+from semlens.export.figures.charts import FIGURE_FORMATS, DotChart, Scatter
+from semlens.metrics.looks import Look
 
-_TALL, _SMALL, _LOW = 360, 250, 170
+_TOOLS = ["lasso2d", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]
+_WIDTHS = {1: "one column", 2: "two columns"}
+_MOST_LASSOED = 50
+_MOST_CORNERS = 200
+
+
+def show_dots(chart: DotChart, scope: str = "") -> None:
+    """A dot-and-whisker chart whose dots follow their links, with its files for print.
+
+    `scope` tells the files' readers of any filter and corrected graphs.
+    """
+    if not chart.estimates:
+        return
+    looks = {name: metric_styles.look(name) for name in chart.metrics}
+    _place(screen.dot_figure(chart, looks, lambda link: address.href(*link)), chart.title)
+    with st.container(horizontal=True, horizontal_alignment="right"):
+        if chart.note:
+            aside(chart.note)
+        for columns, width in _WIDTHS.items():
+            files = {
+                title: (format_, partial(_printed, replace(chart, scope=scope), format_, columns))
+                for format_, title in FIGURE_FORMATS.items()
+            }
+            offer_files(f"{chart.title}, {width}", files, f"Figure, {width} wide")
+
+
+def show_scatter(
+    chart: Scatter, frame: pd.DataFrame, look: Look, params: address.Params, *, lasso: bool = False
+) -> None:
+    """A click on a point opens its pair with these `params`. `frame` has the pairs' sentences."""
+    link = address.href("Pair", {**params, "id": None}) + "&id="
+    figure = screen.scatter_figure(chart, frame, look, link, lasso=lasso)
+    tools = _TOOLS if lasso else _TOOLS[1:]
+    _place(figure, f"{chart.upright_title} against the {chart.across_title.lower()}", tools)
+
+
+def explore(view: View, chart: Scatter, look: Look, order: pair_lists.PairList) -> None:
+    """A scatter of a list's pairs, and beneath it those in the lasso, with the list's measure."""
+    aside(
+        "Click a point to open its pair, or draw around several to list them. "
+        f"The chart's tools zoom. {chart.note}"
+    )
+    show_scatter(chart, view.frame, look, order.params, lasso=True)
+    if not (outline := _lasso()):
+        return
+    inside = chart.within(outline)
+    if inside.empty:
+        aside("The lasso holds no pair.")
+        return
+    values = order.values.reindex(inside).sort_values(ascending=False, key=abs, kind="stable")
+    st.subheader(f"{counted(len(inside), 'pair')} in the lasso", anchor=False)
+    first = f"These are the first {_MOST_LASSOED}; the file has them all. "
+    aside(first if len(inside) > _MOST_LASSOED else "", "Double-click the chart to let them go.")
+    way_back = {name: address.read_all(name) or None for name in ("lasso", "chart")}
+    params = {"list": "lasso", "picked": values.index[:_MOST_LASSOED].tolist(), "from": order.page}
+    lassoed = order._replace(title="the lassoed pairs", values=values, params=params | way_back)
+    pair_lists.show_pairs(view, lassoed, view.scored, _MOST_LASSOED)
+
+
+def show_scores(view: View) -> None:
+    """One metric at a time against the ratings."""
+    names = view.scored
+    binding = address.bind(
+        "chart", address.choice("chart", names, names[0]), lambda new: {"chart": new, "lasso": None}
+    )
+    name = st.pills(
+        "Metric in the chart",
+        names,
+        format_func=metric_styles.option,
+        required=True,
+        wrap=True,
+        label_visibility="collapsed",
+        **binding,
+    )
+    chart = Scatter(view.frame["gold"], view.frame[name], "Rating", metric_styles.title(name))
+    errors = pair_lists.by_error(view, name, "above")._replace(
+        values=pair_lists.errors(view, name), page="", params={}
+    )
+    explore(view, chart, metric_styles.look(name), errors)
+
+
+def show_boxes(view: View) -> None:
+    """All metrics' scores side by side, at each rating."""
+    titles = {name: metric_styles.title(name) for name in view.scored}
+    looks = {name: metric_styles.look(name) for name in view.scored}
+    aside("A box holds the middle half of the scores, and its whiskers run from 5% to 95%.")
+    figure = screen.box_figure(view.frame[view.scored], view.frame["gold"], titles, looks)
+    _place(figure, "Each metric's scores at each rating")
+
+
+def rating_distributions(counts: Mapping[str, Sequence[int]]) -> None:
+    """Histograms of ratings from 0 to 1, by their titles."""
+    with st.container(horizontal=True, key="histograms"):
+        for title, bins in counts.items():
+            with st.container(gap="xsmall"):
+                show(tag("p", f"{title}: {counted(sum(bins), 'train pair')}"))
+                _place(screen.histogram_figure(bins, (0, 1), "Rating"), f"The {title} ratings")
 
 
 def pair_plot(
-    chart: Chart, key: str, alt: str, params: address.Params, height: int = _TALL
+    chart: charts.Chart, key: str, alt: str, params: address.Params, height: int = 360
 ) -> None:
     """A scatter in which a click on a point opens its pair."""
     event = st.echarts_chart(chart, height=height, key=key, on_select="rerun", alt=alt)
@@ -25,64 +133,35 @@ def pair_plot(
         st.switch_page(SCRIPTS["Pair"], query_params=opened)
 
 
-def sampling_note(view: View) -> str:
-    return f" {charts.MOST_POINTS:,} pairs are drawn, at random." * (
-        len(view.rows) > charts.MOST_POINTS
-    )
+def _place(figure: go.Figure, alt: str, tools: Sequence[str] = ()) -> None:
+    config = {"displayModeBar": bool(tools), "modeBarButtons": [list(tools)], "showTips": False}
+    with st.container(gap=None):
+        st.plotly_chart(figure, config=config, alt=alt)
+        st.html(_script(), unsafe_allow_javascript=True)
 
 
-def scatters(view: View) -> None:
-    """Each metric against the ratings."""
-    jittered = " Points are spread sideways to be seen." * charts.has_levels(view.frame["gold"])
-    aside(
-        "Click a point to open its pair. The line follows the mean, "
-        f"and each metric has its own axis.{jittered}{sampling_note(view)}"
-    )
-
-    def draw(name: str) -> Chart:
-        return charts.against_rating(view.frame, view.frame[name], metric_styles.look(name))
-
-    with st.container(horizontal=True, key="charts-scatter"):
-        for name, chart in view.once("scatters", lambda: _each(view, draw)).items():
-            with st.container(gap="xsmall"):
-                show(metric_styles.label(name))
-                pair_plot(
-                    chart,
-                    f"scatter-{name}",
-                    f"{metric_styles.title(name)} against the rating",
-                    {},
-                    _SMALL,
-                )
+@cache
+def _script() -> str:
+    script = Path(__file__).with_name("chart_links.js").read_text(encoding="utf-8")
+    return f"<script>{script}</script>"
 
 
-def distributions(view: View) -> None:
-    """Each metric's scores on the same scale, unless it has one of its own."""
-    ours = view.frame[[name for name in view.scored if view.study.metrics[name].family != "given"]]
-    shared = min([0, *ours.min().dropna()]), max([1, *ours.max().dropna()])
+def _printed(chart: DotChart, format_: str, columns: int) -> bytes:
+    from semlens.export.figures.printing import figure_file  # matplotlib is slow to import
 
-    def draw(name: str) -> Chart:
-        values = view.frame[name].dropna()
-        span = shared if values.between(*shared).all() else (values.min(), values.max())
-        return charts.distribution(values, metric_styles.look(name), span)
-
-    with st.container(horizontal=True, key="charts-distribution"):
-        for name, chart in view.once("distributions", lambda: _each(view, draw)).items():
-            with st.container(gap="xsmall"):
-                show(metric_styles.label(name))
-                st.echarts_chart(
-                    chart, height=_LOW, alt=f"Histogram of {metric_styles.title(name)}"
-                )
+    return figure_file(chart, format_, columns)
 
 
-def rating_distributions(counts: Mapping[str, Sequence[int]]) -> None:
-    """Histograms of ratings from 0 to 1, by their titles."""
-    with st.container(horizontal=True, key="charts-ratings"):
-        for title, bins in counts.items():
-            with st.container(gap="xsmall"):
-                show(tag("p", f"{title}: {sum(bins):,} train pairs"))
-                chart = charts.histogram(bins, charts.NEUTRAL, (0, 1), "Rating")
-                st.echarts_chart(chart, height=_LOW, alt=f"Histogram of the {title} ratings")
-
-
-def _each(view: View, draw: Callable[[str], Chart]) -> dict[str, Chart]:
-    return {name: draw(name) for name in view.scored}
+def _lasso() -> list[tuple[float, float]]:
+    """The corners of the outline in the URL, which has x and y by turns."""
+    if not (text := address.read("lasso")):
+        return []
+    try:
+        numbers = [float(each) for each in text.split("_")]
+        corners = list(zip(numbers[::2], numbers[1::2], strict=True))
+    except ValueError:
+        corners = []
+    if 0 < len(corners) <= _MOST_CORNERS and all(map(math.isfinite, numbers)):
+        return corners
+    address.ignore("lasso", "it is no outline on the chart")
+    return []

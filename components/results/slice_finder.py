@@ -1,15 +1,22 @@
 """The slice finder's controls and findings."""
 
+from functools import partial
+
 import streamlit as st
 
 from components.html import metric_styles
 from components.html.markup import aside, notice
-from components.results import slice_tables
-from components.shell.downloads import show_table
+from components.results.pair_lists import FINDER
+from components.shell.downloads import show_sheet
+from components.shell.progress_bars import in_turn
 from components.state import address
 from components.state.view import View
-from semlens.analysis.slices import find_slices
+from semlens.analysis.slices import SliceSearch, find_slices
 from semlens.analysis.summary import resampling_units
+from semlens.base.progress import Progress
+from semlens.base.wording import counted
+from semlens.export.tables.slice_sheets import found_sheet
+from semlens.runtime.queueing import turn
 
 _ALONE = "nobody"
 
@@ -31,21 +38,42 @@ def slice_finder(view: View) -> None:
             "Fewest pairs in a slice", step=5, **address.number_from("size", 20, 5, 1000)
         )
     rival = None if picked == _ALONE else picked
-    study = view.study
-    search = find_slices(
-        study.frame[view.scored],
-        study.frame["gold"],
-        view.members.loc[view.rows],
-        metric,
-        rival,
-        groups=resampling_units(study.dataset),
-        min_size=size,
-    )
+    search = in_turn(partial(_search, view, metric, rival, size), "Searching")
+    if not search.tested:
+        notice(
+            "info",
+            f"No slice could be tested. One needs {size:,} pairs with a score and a rating, "
+            "and five such pairs or sets outside it.",
+        )
+        return
     aside(
-        f"{search.tested:,} slices were tested: each tag and source, and each two of them. ",
+        f"{counted(search.tested, 'slice was', 'slices were')} tested: ",
+        "each tag and source, and each two of them. ",
         "A combination is listed only if it stands out within both its parts.",
     )
     if search.found.empty:
         notice("info", "No slice stands out at a false discovery rate of 5%.")
-    else:
-        show_table("Slices found", slice_tables.found_slices(view, search.found, metric, rival))
+        return
+    names = [metric, rival] if rival else [metric]
+    sheet = found_sheet(
+        search.found,
+        {name: metric_styles.title(name) for name in names},
+        [view.study.metrics[name].signature for name in names],
+        view.scope,
+        {name: address.read(name) or None for name in FINDER},
+    )
+    show_sheet(sheet, "Slices found")
+
+
+def _search(
+    view: View, metric: str, rival: str | None, size: int, progress: Progress
+) -> SliceSearch:
+    def work() -> SliceSearch:
+        frame, members = view.study.frame, view.members.loc[view.rows]
+        units = resampling_units(view.study.dataset)
+        with turn(progress):
+            return find_slices(
+                frame, frame["gold"], members, metric, rival, groups=units, min_size=size
+            )
+
+    return view.once(("found", metric, rival, size, view.slices.key), work)

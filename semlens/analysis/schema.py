@@ -47,6 +47,7 @@ class MetricSummary(Correlations):
     mean_at_lowest: float | None
     mean_at_highest: float | None
     sources: dict[str, SourceSummary]
+    caveat: NotRequired[str]  # why its figures on these pairs may mislead
     contrasts: NotRequired[dict[str, ContrastSummary]]  # by variant, and over "all"
 
 
@@ -69,6 +70,17 @@ class RatingsSummary(TypedDict):
     highest: float | None
     n_lowest: int
     n_highest: int
+
+
+class RatersSummary(TypedDict):
+    """The agreement of `n` raters, on the `pairs` that have two ratings or more."""
+
+    n: int
+    pairs: int
+    alpha: float | None
+    alpha_interval: Bounds
+    ceiling: float | None  # for Spearman
+    ceiling_pearson: float | None
 
 
 class SliceError(TypedDict):
@@ -115,7 +127,9 @@ class Summary(TypedDict):
     metrics: dict[str, MetricSummary]
     differences: list[Lead]
     between: dict[str, dict[str, Correlations]]
+    raters: NotRequired[RatersSummary]
     phenomena: NotRequired[dict[str, SliceSummary]]  # each slice that has pairs
+    phenomena_note: NotRequired[str]  # which tags are off in this language
     paper: NotRequired[PaperSummary]
 
 

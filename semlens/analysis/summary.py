@@ -1,13 +1,14 @@
 """A study's figures as plain data: what the Overview, `semlens report` and a manifest hold."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from itertools import combinations
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from semlens.analysis import schema
+from semlens.analysis import raters, schema
 from semlens.analysis.contrasts import preferences
 from semlens.analysis.disagreement import finished_scores
 from semlens.analysis.schema import (
@@ -39,6 +40,7 @@ def summarise(study: Study, rows: pd.Index | None = None, progress: Progress = s
     with turn(progress):
         bounds = intervals(frame[names], gold, units)
         differences = _differences(frame[names], gold, units)
+        agreement = raters.agreement(map(study.pair, frame.index))
     lowest, highest = gold.min(), gold.max()
     sources = frame.groupby("source", sort=False).indices
     summary: schema.Summary = {
@@ -61,6 +63,8 @@ def summarise(study: Study, rows: pd.Index | None = None, progress: Progress = s
         "differences": differences,
         "between": _between(frame[names]),
     }
+    if agreement:
+        summary["raters"] = plain_data(asdict(agreement))
     return plain_data(summary)
 
 
@@ -140,6 +144,8 @@ def _metric_figures(
         },
     }
     figures["problem"] = figures["problem"] or correlation.obstacle(scores, gold)
+    if caveat := study.metrics[name].caveat(study.dataset.about):
+        figures["caveat"] = caveat
     if frame["contrast"].any():
         figures["contrasts"] = plain_data(
             {kind: each._asdict() for kind, each in preferences(frame, name).items()}

@@ -4,12 +4,14 @@ Each sentence holds with ties, missing scores and few pairs, and names a winner 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import pandas as pd
 
-from semlens.analysis import tagging
+from semlens.analysis.phenomena import language_note
 from semlens.analysis.schema import MetricSummary, SliceSummary, Summary
 from semlens.analysis.summary import summarise, summarise_slices
+from semlens.analysis.tagging import Slices
 from semlens.base.progress import Progress, silent
 from semlens.base.wording import counted, listed, typeset
 from semlens.metrics.base import Metric
@@ -35,8 +37,7 @@ def build_report(
     """The summary with the phenomena, or with the slices that are the columns of `members`."""
     report = build_summary(study, rows, cache, selection=selection, corrected=corrected)
     if members is None:
-        dataset = study.dataset
-        members = tagging.memberships(dataset, tagging.phenomena(dataset.pairs, cache), {})
+        members = Slices(study.dataset, cache=cache).members
     report["phenomena"] = summarise_slices(study, members if rows is None else members.loc[rows])
     return report
 
@@ -57,6 +58,8 @@ def build_summary(
     """
     report = summarise(study, rows, progress)
     report["selection"], report["corrected"] = selection, corrected
+    if note := language_note(study.dataset.about.language):
+        report["phenomena_note"] = note
     is_whole = report["n"] == report["total"] and not corrected
     if report["dataset"] == paper.DATASET and is_whole:
         report["paper"] = paper.beside_the_paper(study, cache)
@@ -72,6 +75,13 @@ def shipped_report(dataset: str, metrics: Iterable[Metric]) -> Summary | None:
                 each["title"] = wanted[each["signature"]].label  # the user may have renamed it
             return {"total": report["n"], "selection": "", "corrected": 0, "repeats": 0} | report
     return None
+
+
+@lru_cache
+def shipped_slices(dataset: str) -> Mapping[str, int]:
+    """How many pairs each slice of a built-in dataset has, known without its pairs."""
+    slices = (shipped.manifest(dataset) or {}).get("summary", {}).get("phenomena", {})
+    return {name: each["n"] for name, each in slices.items()}
 
 
 def raters(about: About) -> str:
@@ -94,17 +104,20 @@ def provenance(about: About) -> str:
 
 
 def extent(report: Summary, about: About) -> str:
-    """Which pairs a report is of, who made them, and whether corrected graphs are in use."""
-    count = counted(report["total"], "pair")
+    """Which pairs a report is of, whether corrected graphs are in use, and who made the rest."""
+    return f"{scope(report) or counted(report['n'], 'pair') + '.'} {provenance(about)}".strip()
+
+
+def scope(report: Summary) -> str:
+    """How a report's pairs were chosen, and how many have corrected graphs. Nothing, if neither."""
+    count, mended = (counted(each, "pair") for each in (report["total"], report["corrected"]))
     if report["n"] != report["total"]:
         count = f"{report['n']:,} of {count}"
-    said = [f"{count}: {report['selection']}." if report["selection"] else f"{count}."]
-    said.append(provenance(about))
-    if report["corrected"]:
-        said.append(
-            f"The user's corrected graphs are in use for {counted(report['corrected'], 'pair')}."
-        )
-    return " ".join(filter(None, said))
+    elif not (report["selection"] or report["corrected"]):
+        return ""
+    said = f"{count}: {report['selection']}." if report["selection"] else f"{count}."
+    mine = f" The user's corrected graphs are in use for {mended}." if report["corrected"] else ""
+    return said + mine
 
 
 def headline(report: Summary, about: About) -> str:
@@ -118,11 +131,12 @@ def headline(report: Summary, about: About) -> str:
     if not found:
         reason = next((each["problem"] for each in metrics.values()), "no metric is chosen")
         return f"There is no correlation with the ratings to show: {reason}."
-    scope = _scope([metrics[name] for name in found], report["n"])
+    opening = _opening([metrics[name] for name in found], report["n"])
     finding, is_significant = _correlation_finding(report, found, raters(about))
     is_few = max(metrics[name]["correlated"] for name in found) < FEW_PAIRS
     doubt = " These are too few pairs to rely on." if is_few and not is_significant else ""
-    return f"{scope}, {finding}.{doubt}"
+    caveat = metrics[max(found, key=found.__getitem__)].get("caveat", "")
+    return f"{opening}, {finding}.{doubt} {caveat}".strip()
 
 
 def disagreement_headline(
@@ -185,7 +199,7 @@ def slice_headline(
     )
 
 
-def _scope(figures: Sequence[MetricSummary], total: int) -> str:
+def _opening(figures: Sequence[MetricSummary], total: int) -> str:
     """The pairs that the correlations rest on."""
     counts, pairs = sorted({each["correlated"] for each in figures}), counted(total, "pair")
     if counts == [total]:

@@ -6,7 +6,7 @@ import pytest
 
 from semlens.analysis.disagreement import errors_of, z_scores
 from semlens.datasets import DATASETS, load_dataset
-from semlens.metrics import METRICS, get_metric, usual_metrics
+from semlens.metrics import METRICS, get_metric, metrics_for
 from semlens.metrics.base import NOT_COMPUTED, Score
 from semlens.metrics.encoders import models
 from semlens.pairs import About, Dataset, Pair
@@ -166,8 +166,8 @@ def test_the_extent_states_the_filter_and_the_corrected_graphs():
     study = toy(RATINGS, smatch=noisy(1))
     report = build_summary(study, study.frame.index[:9], selection="rated 4 to 5", corrected=1)
     assert extent(report, ABOUT) == (
-        "9 of 80 pairs: rated 4 to 5. Rated by its raters. "
-        "The user's corrected graphs are in use for 1 pair."
+        "9 of 80 pairs: rated 4 to 5. The user's corrected graphs are in use for 1 pair. "
+        "Rated by its raters."
     )
 
 
@@ -182,5 +182,7 @@ def test_a_report_has_the_phenomena():
 @pytest.mark.corpus
 @pytest.mark.parametrize("name", DATASETS)
 def test_the_stored_summary_is_the_current_one(name):
-    study = open_study(load_dataset(name), usual_metrics(DATASETS[name].about))
+    about = DATASETS[name].about
+    usual = metrics_for(about.language, about.rated_for).choose()
+    study = open_study(load_dataset(name), usual.values())
     assert shipped.manifest(name)["summary"] == build_report(study)

@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from semlens.export.figures.palette import RATING_COLOUR
 from semlens.export.tables.cells import Link
+from semlens.metrics.looks import Look
 
-__all__ = ["MOST_POINTS", "DotChart", "Estimate", "Reference", "Scatter", "rating_steps"]
-
+FIGURE_FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG"}
+NEUTRAL = Look(RATING_COLOUR, "circle")  # for what belongs to no one metric
 MOST_POINTS = 3_000
 _FEW_LEVELS = 12
 _BINS = 6
@@ -21,7 +23,10 @@ _FILLED = 0.8  # the share of a row's height that its dots take
 
 
 class Estimate(NamedTuple):
-    """A dot with its whisker. On the screen it opens `link`, and its tooltip ends in `note`."""
+    """A dot with its whisker, or hollow if it has none.
+
+    On the screen it opens `link`, and its tooltip ends in `note`.
+    """
 
     row: str
     metric: str
@@ -43,7 +48,7 @@ class DotChart:
     """Dots and whiskers, in rows that come in the order of their first estimates.
 
     `metrics` has the title of each of the study's metrics, by name. The axis covers at least
-    `span`. `caption` says which pairs the figures are of. All text is taken literally.
+    `span`. In print, `scope` says how the pairs were chosen. All text is taken literally.
     """
 
     title: str
@@ -53,7 +58,7 @@ class DotChart:
     references: Sequence[Reference] = ()
     span: tuple[float, float] | None = None
     percent: bool = False
-    caption: str = ""
+    scope: str = ""
 
     @cached_property
     def rows(self) -> list[str]:
@@ -73,6 +78,12 @@ class DotChart:
     @property
     def needs_legend(self) -> bool:
         return any(each.row != self.metrics[each.metric] for each in self.estimates)
+
+    @property
+    def note(self) -> str:
+        """What a reader must know of how the dots are drawn."""
+        has_hollow = not all(each.interval for each in self.estimates)
+        return "Hollow dots rest on too few pairs for an interval." if has_hollow else ""
 
     @property
     def limits(self) -> tuple[float, float]:

@@ -1,0 +1,109 @@
+"""The parts of the Phenomena page: its chart, one slice's pairs, and where to find more."""
+
+from collections.abc import Iterable, Mapping
+
+import streamlit as st
+from markupsafe import Markup
+
+from components.html import metric_styles
+from components.html.glossary import term
+from components.html.markup import aside, join, lead, notice, show, tag
+from components.results import pair_lists, plots
+from components.shell.sidebar import describe
+from components.state import address, catalogue
+from components.state.view import View
+from semlens.analysis.phenomena import PHENOMENA, phenomena_for
+from semlens.analysis.schema import SliceSummary
+from semlens.base.wording import counted, typeset
+from semlens.export.figures.report_charts import MOST_ROWS, error_chart
+from semlens.reports.report import FEW_PAIRS, raters, shipped_slices
+from semlens.server.start_up import served_datasets
+
+
+def show_errors(view: View, slices: Mapping[str, SliceSummary], titles: Mapping[str, str]) -> None:
+    """The chart of each metric's error on each slice, or on those that the reader picks."""
+    chart = error_chart(slices, titles)
+    if not chart.estimates:
+        return
+    st.header("Error by phenomenon", anchor=False)
+    most = f" The first {MOST_ROWS} of {len(chart.rows):,} are drawn, unless you pick others."
+    aside(
+        "A dot is a metric's mean ",
+        term("signed error"),
+        ", with its ",
+        term("95% interval"),
+        f". To the right of the line, it finds the pairs more alike than {raters(view.about)} do; "
+        "to the left, less. The surest failures come first. Click a dot for its pairs.",
+        most if len(chart.rows) > MOST_ROWS else "",
+    )
+    drawing = st.container()
+    rows = st.multiselect(
+        "Rows in the figure",
+        placeholder="All",
+        select_all=False,
+        **address.some_of("rows", chart.rows),
+    )
+    with drawing:
+        plots.show_dots(chart.only(rows or chart.rows[:MOST_ROWS]), view.scope)
+
+
+def show_slice(view: View, parts: list[str]) -> None:
+    """The pairs that are in all these slices, from one metric's largest error down."""
+    finder = {name: address.read(name) or None for name in pair_lists.FINDER}
+    show(tag("a", "← All phenomena", href=address.href("Phenomena", finder)))
+    finding = st.container()
+    with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
+        metric = st.segmented_control(
+            "Largest error first, for",
+            format_func=metric_styles.option,
+            required=True,
+            wrap=True,
+            **address.one_of("by", view.scored),
+        )
+        most = st.number_input(
+            "Pairs shown", step=50, width=150, **address.number_from("most", 50, 1, 2000)
+        )
+    listed = pair_lists.of_slice(view, parts, metric)
+    errors, said = listed.values.dropna(), counted(len(listed.values), "pair has", "pairs have")
+    said += f" “{' and '.join(parts)}”."
+    if not errors.empty:
+        some = f"the {len(errors):,} with a score and a rating"
+        said += (
+            f" {metric_styles.title(metric)} has a mean signed error of "
+            f"{typeset(errors.mean(), '+.2f')} on {some if listed.values.hasnans else 'them'}, "
+            f"and the mean size of its errors is {errors.abs().mean():.2f}."
+        )
+    with finding:
+        lead(said)
+        aside(" ".join(PHENOMENA[part] for part in parts if part in PHENOMENA))
+        describe(view)
+        point_elsewhere(view, parts)
+    pair_lists.show_pairs(view, listed, view.scored, most)
+
+
+def point_elsewhere(view: View, names: Iterable[str]) -> None:
+    """For each phenomenon with too few pairs in this dataset, a link to one that has enough."""
+    tags = phenomena_for(view.about.language)
+    counts = {name: int(view.members[name].sum()) for name in names if name in tags}
+    lines = [
+        tag("div", f"“{name}” has {counted(count, 'pair')} here, too few to rely on. ", link)
+        for name, count in counts.items()
+        if count < FEW_PAIRS and (link := _richer(view, name))
+    ]
+    if lines:
+        notice("info", lines)
+
+
+def _richer(view: View, name: str) -> Markup | None:
+    """The dataset with most such pairs, with people's sentences before a model's."""
+    found = [
+        (not corpus.about.model_written, count, dataset, corpus.about.title)
+        for dataset, corpus in served_datasets().items()
+        if corpus.about.language == view.about.language
+        and (count := shipped_slices(dataset).get(name, 0)) >= FEW_PAIRS
+    ]
+    if not found:
+        return None
+    _, count, dataset, title = max(found)
+    params = {**catalogue.opening(dataset), **dict.fromkeys(address.FILTERS), "slice": name}
+    return join(tag("a", f"{title} has {count:,}", href=address.href("Phenomena", params)), ".")

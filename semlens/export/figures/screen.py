@@ -1,0 +1,252 @@
+"""Charts for the screen, as Plotly figures whose colours suit a light page and a dark one.
+
+A mark that opens something has the address as its `customdata`, after its trace's `meta`.
+"""
+
+from __future__ import annotations  # naming go.Figure would load it before the first paint
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from semlens.analysis.disagreement import z_scores
+from semlens.base.wording import typeset
+from semlens.export.figures.charts import NEUTRAL, DotChart, Estimate, Scatter, rating_steps
+from semlens.export.tables.cells import Link
+from semlens.export.text import one_line
+from semlens.metrics.looks import Look
+
+__all__ = ["box_figure", "dot_figure", "histogram_figure", "scatter_figure"]
+
+_Spec = dict[str, Any]
+_GREY, _RULE, _WASH = "#7a7f88", "rgba(128,128,128,0.22)", "rgba(128,128,128,0.08)"
+_FEW_POINTS = 200
+_TOOLTIP_LINE, _TOOLTIP_LINES = 60, 3
+_LABEL_LINE, _LABEL_LINES = 22, 2
+_LANE, _ROW_GAP, _AROUND = 9, 22, 70  # pixels: for a dot, between rows, and for the axis
+_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}}
+# Plotly reads HTML in all text, and %{...} in some.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;"})
+
+
+def scatter_figure(
+    chart: Scatter, sentences: pd.DataFrame, look: Look, link: str, *, lasso: bool = False
+) -> go.Figure:
+    """`sentences` has both of each pair, and `link` is the address of a pair, less its id."""
+    drawn, trend = chart.drawn, chart.trend
+    texts = sentences.loc[drawn.index, ["sentence_a", "sentence_b"]].fillna("").to_numpy(object)
+    across, upright = _literal(chart.across_title), _literal(chart.upright_title)
+    tooltips = [
+        f"<b>{upright} {typeset(y)}, {across.lower()} {typeset(x, '.3g')}</b>"
+        + (f"<br>A: {_wrapped(a)}<br>B: {_wrapped(b)}" if a or b else "")
+        for x, y, (a, b) in zip(drawn["x"].tolist(), drawn["y"].tolist(), texts, strict=True)
+    ]
+    size, opacity = (11, 0.75) if len(drawn) < _FEW_POINTS else (7, 0.5)
+    points = {
+        "mode": "markers",
+        "x": drawn["at"].tolist(),
+        "y": drawn["y"].tolist(),
+        "marker": _marker(look, size) | {"opacity": opacity},
+        "meta": link,
+        "customdata": drawn.index.tolist(),
+        "hovertext": tooltips,
+        "hoverinfo": "text",
+    }
+    means = {
+        "mode": "lines",
+        "x": trend["x"].tolist(),
+        "y": trend["y"].tolist(),
+        "line": {"color": _GREY, "width": 2.5},
+        "hoverinfo": "skip",
+    }
+    tool = "lasso" if lasso else "zoom"
+    return _figure([points, means], _axis(across), _axis(upright), height=480, dragmode=tool)
+
+
+def dot_figure(
+    chart: DotChart, looks: Mapping[str, Look], href: Callable[[Link], str]
+) -> go.Figure:
+    """`href` gives the address that a dot's link stands for."""
+    traces = [
+        {
+            "mode": "markers",
+            "name": _literal(chart.metrics[name]),
+            "x": [each.value for each in estimates],
+            "y": [chart.place(each) for each in estimates],
+            "marker": _marker(looks[name], 10 if chart.lanes > 1 else 13)
+            | {"symbol": [looks[name].shape + ("" if e.interval else "-open") for e in estimates]},
+            "error_x": _whiskers(estimates, looks[name]),
+            "customdata": [href(each.link) if each.link else "" for each in estimates],
+            "hovertext": [_tooltip(chart, each) for each in estimates],
+            "hoverinfo": "text",
+        }
+        for name, estimates in chart.by_metric.items()
+    ]
+    count = len(chart.rows)
+    across = _axis(_literal(chart.axis), range=chart.limits, fixedrange=True, side="top")
+    upright = _axis(
+        "",
+        range=[count - 0.5, -0.5],
+        fixedrange=True,
+        showgrid=False,
+        tickvals=list(range(count)),
+        ticktext=[_wrapped(row, _LABEL_LINE, _LABEL_LINES) for row in chart.rows],
+    )
+    bands = [
+        {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5}
+        | {"fillcolor": _WASH, "line": {"width": 0}, "layer": "below"}
+        for row in range(0, count, 2)
+    ]
+    lines = [
+        {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": each.value, "x1": each.value}
+        | {"line": {"color": _GREY, "width": 1.5, "dash": "dash"}, "layer": "below"}
+        for each in chart.references
+    ]
+    labels = [
+        {"x": each.value, "y": 0, "yref": "paper", "yanchor": "top", "showarrow": False}
+        | {"text": _literal(each.label), "font": {"size": 14}}
+        for each in chart.references
+        if each.label
+    ]
+    return _figure(
+        traces,
+        across | {"tickformat": ".0%" if chart.percent else ""},
+        upright,
+        height=count * (_LANE * chart.lanes + _ROW_GAP)
+        + _AROUND * (2 if chart.needs_legend else 1),
+        showlegend=chart.needs_legend,
+        legend=_LEGEND | {"yref": "container", "yanchor": "top"},
+        shapes=[*bands, *lines],
+        annotations=labels,
+        margin={"l": 0, "r": 16, "t": 8, "b": 24},
+    )
+
+
+def box_figure(
+    scores: pd.DataFrame, gold: pd.Series, titles: Mapping[str, str], looks: Mapping[str, Look]
+) -> go.Figure:
+    """For each rating, a box for each metric: the middle half, and whiskers from 5% to 95%."""
+    comparable = scores.abs().max(axis=None) <= 1 + 1e-6
+    values = scores if comparable else z_scores(scores)
+    steps = rating_steps(gold) if gold.count() else pd.Series("All pairs", gold.index)
+    groups = values.groupby(steps, observed=True)
+    names = groups.size().index.tolist()
+    shares = {"lowerfence": 0.05, "q1": 0.25, "median": 0.5, "q3": 0.75, "upperfence": 0.95}
+    cuts = groups.quantile(list(shares.values())).to_numpy().reshape(len(names), len(shares), -1)
+    width = 0.8 / len(scores.columns)
+    boxes, medians = [], []
+    for lane, name in enumerate(scores):
+        present = np.flatnonzero(np.isfinite(cuts[:, 0, lane]))
+        figures = dict(zip(shares, cuts[present, :, lane].T.tolist(), strict=True))
+        title = _literal(titles[name])
+        shared = {"x": (present + (lane + 0.5) * width - 0.4).tolist(), "legendgroup": str(lane)}
+        boxes.append(
+            {"type": "box", **shared, **figures, "width": 0.75 * width, "whiskerwidth": 0}
+            | {"line": {"color": looks[name].colour, "width": 1.2}}
+            | {"showlegend": False, "hoverinfo": "skip"}
+        )
+        tooltips = [
+            f"<b>{title}</b><br>median {typeset(median)}, "
+            f"middle half {typeset(low)} to {typeset(high)}"
+            for low, median, high in cuts[present, 1:4, lane].tolist()
+        ]
+        medians.append(
+            {"mode": "markers", "name": title, **shared, "y": figures["median"]}
+            | {"marker": _marker(looks[name], 9), "hovertext": tooltips, "hoverinfo": "text"}
+        )
+    across = _axis(
+        "Rating" if gold.count() else "",
+        tickvals=list(range(len(names))),
+        ticktext=names,
+        range=[-0.5, len(names) - 0.5],
+        showgrid=False,
+        fixedrange=True,
+    )
+    upright = _axis("Score" if comparable else "z-score, as the scales differ", fixedrange=True)
+    return _figure([*boxes, *medians], across, upright, height=400, showlegend=True, legend=_LEGEND)
+
+
+def histogram_figure(counts: Sequence[int], span: tuple[float, float], title: str) -> go.Figure:
+    """Bars for equal bins over a span."""
+    edges = np.linspace(*span, len(counts) + 1)
+    bars = {
+        "type": "bar",
+        "x": ((edges[:-1] + edges[1:]) / 2).round(4).tolist(),
+        "y": list(counts),
+        "marker": {"color": NEUTRAL.colour},
+        "hovertemplate": "%{y:,} near %{x}<extra></extra>",
+    }
+    across = _axis(_literal(title), range=span, showgrid=False, fixedrange=True)
+    return _figure([bars], across, _axis("Pairs", fixedrange=True), height=220, bargap=0.1)
+
+
+def _figure(traces: Sequence[_Spec], across: _Spec, upright: _Spec, **layout: object) -> go.Figure:
+    usual = {
+        "template": {"layout": {}},
+        "xaxis": across,
+        "yaxis": upright,
+        "margin": {"l": 0, "r": 8, "t": 28, "b": 0},
+        "showlegend": False,
+        "dragmode": False,
+        "hovermode": "closest",
+        "hoverlabel": {"align": "left", "font": {"size": 14}},
+    }
+    # Plotly's checks take longer than all the rest, so they are left to the tests.
+    data = [{"type": "scatter", **trace} for trace in traces]
+    return go.Figure({"data": data, "layout": usual | layout}, _validate=False)
+
+
+def _axis(title: str, **settings: object) -> _Spec:
+    return {
+        "title": {"text": title, "standoff": 10},
+        "tickfont": {"size": 14},
+        "showgrid": True,
+        "gridcolor": _RULE,
+        "zeroline": False,
+        **settings,
+    }
+
+
+def _marker(look: Look, size: int) -> _Spec:
+    return {"color": look.colour, "symbol": look.shape, "size": size}
+
+
+def _whiskers(estimates: Sequence[Estimate], look: Look) -> _Spec:
+    return {
+        "array": [each.interval[1] - each.value if each.interval else 0 for each in estimates],
+        "arrayminus": [each.value - each.interval[0] if each.interval else 0 for each in estimates],
+        "color": look.colour,
+        "thickness": 2,
+        "width": 0,
+    }
+
+
+def _tooltip(chart: DotChart, estimate: Estimate) -> str:
+    form = ".0%" if chart.percent else ".2f"
+    ends = " to ".join(typeset(end, form) for end in estimate.interval or ())
+    about = ": ".join(dict.fromkeys([chart.metrics[estimate.metric], estimate.row]))
+    lines = (
+        f"<b>{_wrapped(about)}</b>",
+        _literal(f"{typeset(estimate.value, form)} ({ends or 'too few for an interval'})"),
+        _wrapped(estimate.note),
+    )
+    return "<br>".join(filter(None, lines))
+
+
+def _literal(text: str) -> str:
+    return one_line(text).translate(_ENTITIES)
+
+
+def _wrapped(text: str, width: int = _TOOLTIP_LINE, most: int = _TOOLTIP_LINES) -> str:
+    """Literal text on a few lines, since Plotly breaks none. `textwrap` is too slow for a scatter.
+
+    >>> _wrapped("one <b> three four five", 7, 2)
+    'one &lt;b&gt;<br>three…'
+    """
+    lines = re.findall(rf"(?=\S)(?:.{{1,{width}}}(?= |$)|.{{{width}}})", one_line(text))
+    shown = "<br>".join(line.translate(_ENTITIES) for line in lines[:most])
+    return f"{shown}…" if len(lines) > most else shown
