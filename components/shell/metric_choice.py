@@ -10,7 +10,6 @@ from components.html.markup import as_text, notice, show, tag
 from components.state import address
 from semlens.base import profile
 from semlens.errors import SemlensError
-from semlens.metrics import METRICS
 from semlens.metrics.base import LONGEST_TITLE, TITLE, Metric, Setting
 from semlens.metrics.choosing import MetricSet, told_apart
 from semlens.metrics.encoders import models
@@ -77,11 +76,14 @@ def _added(offered: MetricSet) -> dict[str, Metric]:
             continue
         if kind == "python":
             address.ignore("metrics", _CODE_IS_NOT_NAMED_HERE, name)
-        elif model.strip() and kind in offered.kinds and not profile.current().fixed_models:
-            metric = offered.named(name)
-            added[metric.name] = metric
-        elif kind in METRICS and (kind not in offered or (model and kind in offered.kinds)):
-            address.ignore("metrics", address.NOT_OFFERED, name)
+        elif kind in offered.withheld:
+            address.ignore("metrics", offered.withheld[kind], name)
+        elif model.strip() and kind in offered.kinds:
+            if profile.current().fixed_models:
+                address.ignore("metrics", address.NOT_OFFERED, name)
+            else:
+                metric = offered.named(name)
+                added[metric.name] = metric
     return told_apart(added.values())
 
 

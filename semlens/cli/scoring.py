@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -16,11 +15,6 @@ from semlens.runtime import batching
 if TYPE_CHECKING:
     from semlens.studies.requesting import Request
     from semlens.studies.workspace import Workspace
-
-
-class Language(StrEnum):
-    eng = "eng"
-    esp = "esp"
 
 
 Settings = Annotated[
@@ -40,14 +34,20 @@ class MetricOptions:
     metrics: Annotated[
         str,
         Option(
-            help="Names with commas between; sbert:MODEL adds a model. By default, all but sand."
+            help="Names with commas between. sbert:MODEL, cross-encoder:MODEL or nli:MODEL adds a "
+            "model, and python:FILE:FUNCTION your own function. By default, the four graph "
+            "metrics, sbert and bertscore."
         ),
     ] = ""
     settings: Settings = None
     parser: ParserName = DEFAULT_PARSER
-    language: Annotated[Language, Option(help="Of your own sentences. It picks the models.")] = (
-        Language.eng
-    )
+    language: Annotated[
+        str,
+        Option(
+            help="Of your own sentences: any code, such as eng, esp or de. Beyond English, "
+            "multilingual models are used and nothing is parsed."
+        ),
+    ] = "eng"
 
     def request(self) -> "Request":
         """What these options ask for, with the local cache."""
@@ -61,7 +61,7 @@ class MetricOptions:
                     f"--set takes METRIC.KEY=VALUE, as in smatch.top=concept, not '{setting}'"
                 )
         names = [name.strip() for name in self.metrics.split(",") if name.strip()]
-        return Request(names, changes, self.language.value, self.parser, workspace().cache)
+        return Request(names, changes, self.language, self.parser, workspace().cache)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A methods paragraph for a study, and BibTeX for just the works that it cites."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from semlens.analysis.schema import Summary
 from semlens.analysis.statistics import resampling
@@ -10,7 +10,9 @@ from semlens.base.references import WORKS, Work
 from semlens.base.wording import counted
 from semlens.export.text import one_line
 from semlens.metrics.base import Metric
-from semlens.pairs import About
+from semlens.metrics.encoders import models
+from semlens.metrics.records import commits_of
+from semlens.pairs import About, Pair
 from semlens.reports.report import provenance, raters
 
 __all__ = ["bibtex", "cited_works", "methods_paragraph"]
@@ -37,9 +39,21 @@ def methods_paragraph(
     about: About,
     resampled_by: str = "pair",
     report: Summary | None = None,
+    pairs: Sequence[Pair] | None = None,
 ) -> str:
-    """Plain text. With the `report`, it names just the statistics that the study allowed."""
-    return _Paragraph(list(metrics), about, resampled_by, report).text
+    """A study's methods as plain text.
+
+    With the `report`, it names just the statistics that the study allowed. The `pairs` tell which
+    commits of the models gave the scores. Without them, the scores are the shipped ones.
+    """
+    metrics = list(metrics)
+    signatures = "; ".join(filter(None, (metric.signature for metric in metrics)))
+    sentences = (
+        _Paragraph(metrics, about, resampled_by, report).text,
+        _commits(metrics, pairs),
+        f"Signatures: {signatures}." if signatures else "",
+    )
+    return one_line(" ".join(sentences))
 
 
 def cited_works(
@@ -80,8 +94,6 @@ class _Paragraph:
                     f"Where they numbered over {resampling.MOST_UNITS:,}, the {resampled_by}s were "
                     f"dealt at random into {resampling.BUNDLES:,} bundles, drawn in their place."
                 )
-        if signatures := "; ".join(filter(None, (metric.signature for metric in metrics))):
-            sentences.append(f"Signatures: {signatures}.")
         self.text = one_line(" ".join(sentences))
 
     def _cite(self, *works: str | Work) -> str:
@@ -119,6 +131,16 @@ class _Paragraph:
                 f"{self._cite('holm-1979-simple')}."
             )
         return sentences
+
+
+def _commits(metrics: Iterable[Metric], pairs: Sequence[Pair] | None) -> str:
+    said = []
+    for metric in metrics:
+        known = commits_of(metric, pairs)
+        for model in dict.fromkeys([*metric.model_names, *known]):
+            commit = f"at commit {known[model]}" if model in known else "(commit not recorded)"
+            said.append(f"{models.identity(model)} {commit}")
+    return f"Models: {'; '.join(dict.fromkeys(said))}." if said else ""
 
 
 def _entry(key: str, work: Work) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from semlens.base import profile
-from semlens.base.languages import ENGLISH
+from semlens.base.languages import ENGLISH, language_name
 from semlens.base.lookup import look_up
+from semlens.metrics import functions
 from semlens.metrics.base import Metric
 from semlens.metrics.bertscore import BertScore
 from semlens.metrics.choosing import MetricSet
@@ -52,12 +53,27 @@ def metrics_for(
         size = "small"
     elif offer.fixed_models and size == "ready":
         size = "default"
-    fitting = (each for each in METRICS.values() if not (offer.small_models and each.large))
-    ours = [_sized(each, language, size) for each in fitting]
-    usual = [
-        each.name for each in ours if each.usual and each.measures in ("similarity", rated_for)
-    ]
-    return MetricSet(ours, usual)
+    withheld = {name: why for name, each in METRICS.items() if (why := _withheld(each, language))}
+    ours = [_sized(each, language, size) for name, each in METRICS.items() if name not in withheld]
+    usual = [each.name for each in ours if each.usual and each.measures in ("similarity", rated_for)]
+    offered = MetricSet(ours, usual, withheld)
+    if offer.installed_metrics:
+        offered = offered.including(m for m in functions.installed() if m.name not in METRICS)
+    # Start-up asks in English, and refuses any that is withheld there.
+    named = (name for name in offer.metrics if language == ENGLISH or name not in withheld)
+    hosted = offered.choose(resolved(name, offered) for name in named)
+    return offered.including(hosted.values(), usual=True)
+
+
+def resolved(wanted: str | functions.Function, offered: MetricSet) -> str | Metric:
+    """What whoever started the process asked for, as `MetricSet.choose` takes it.
+
+    This imports the code that a name stands for, so it is never given a visitor's text.
+    """
+    if not isinstance(wanted, str):
+        return functions.as_metric(wanted)
+    is_ours = wanted in offered or wanted.partition(":")[0] in METRICS
+    return wanted if is_ours else functions.imported(wanted) or wanted
 
 
 def get_metric(name: str, **settings: object) -> Metric:
@@ -68,6 +84,14 @@ def get_metric(name: str, **settings: object) -> Metric:
 def looks_of(names: Iterable[str]) -> dict[str, Look]:
     """A colour and shape for each of the metrics that are shown together, by their names."""
     return assign_looks(names, {name: metric.look for name, metric in METRICS.items()})
+
+
+def _withheld(metric: Metric, language: str) -> str:
+    if metric.large and profile.current().small_models:
+        return f"this server doesn't offer {metric.title}, as its light profile has no room for it"
+    if not metric.knows(language):
+        return f"{metric.title} has no model for {language_name(language)}"
+    return ""
 
 
 def _sized(metric: Metric, language: str, size: Size) -> Metric:

@@ -110,6 +110,10 @@ class Metric(ABC):
     renamed: str = field(default="", kw_only=True)
     named_by_model: bool = field(default=False, kw_only=True)  # asked for as KIND:MODEL
     title_among_others: str = field(default="", kw_only=True)  # where its own would not do
+    # In a saved study, each model with the commit that gave the scores.
+    recorded_commits: tuple[tuple[str, str], ...] | None = field(
+        default=None, kw_only=True, compare=False
+    )
 
     @property
     def name(self) -> str:
@@ -187,6 +191,10 @@ class Metric(ABC):
         """The pretrained models that scoring new text loads."""
         return ()
 
+    def knows(self, language: str) -> bool:
+        """Whether it can be used on a language at all."""
+        return True
+
     def for_language(self, language: str) -> Self:
         """This metric with the models that suit a language."""
         return self
@@ -260,7 +268,11 @@ class Metric(ABC):
         if len(title) > LONGEST_TITLE:
             raise InputError(f"{self.name}.{TITLE} may have at most {LONGEST_TITLE} characters")
         checked = {key: self._checked(key, text) for key, text in texts.items()}
-        return dataclasses.replace(self, renamed=title, **checked) if changes else self
+        if not changes:
+            return self
+        metric = dataclasses.replace(self, renamed=title, **checked)
+        is_same = all(getattr(self, k) == v or k in self.reporting for k, v in checked.items())
+        return metric if is_same else dataclasses.replace(metric, recorded_commits=None)
 
     def _checked(self, key: str, text: str) -> Any:
         offer = look_up(f"{self.name} setting", key, self.settings())

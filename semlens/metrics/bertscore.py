@@ -17,7 +17,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from semlens.base import limits
-from semlens.base.languages import ENGLISH
+from semlens.base.languages import ENGLISH, shortest_code
 from semlens.base.wording import agreeing, listed
 from semlens.errors import InputError
 from semlens.metrics.base import MEASURES, Cite, Score, setting, sign
@@ -361,7 +361,7 @@ def _recommended_layers(model: str) -> int:
 def _baselines(model: str, layer: int, language: str) -> dict[str, float]:
     package = importlib.util.find_spec("bert_score")  # found, not imported: it would load torch
     assert package and package.origin
-    folder = Path(package.origin).with_name("rescale_baseline") / language[:2]  # en, es
+    folder = Path(package.origin).with_name("rescale_baseline") / shortest_code(language)
     for path in (folder / f"{model}.tsv", folder / f"{models.short_name(model)}.tsv"):
         if path.is_file():
             for row in csv.DictReader(path.read_text(encoding="utf-8").splitlines()):

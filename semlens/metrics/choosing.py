@@ -11,18 +11,34 @@ from semlens.metrics.encoders import models
 
 
 class MetricSet(dict[str, Metric]):
-    """The metrics on offer by name, each with its default settings, and the `usual` ones' names."""
+    """The metrics on offer by name, each with its default settings.
 
-    def __init__(self, metrics: Iterable[Metric], usual: Iterable[str] = ()) -> None:
+    `usual` names those that are used unless others are named. `withheld` says why any is not on
+    offer. Of each of the `kinds`, a further model can be asked for as KIND:MODEL.
+    """
+
+    def __init__(
+        self,
+        metrics: Iterable[Metric],
+        usual: Iterable[str] = (),
+        withheld: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__((metric.name, metric) for metric in metrics)
-        self.usual = list(dict.fromkeys(usual))
-        # Those of which a user can ask for a further model, as KIND:MODEL.
-        self.kinds = {name: each for name, each in self.items() if each.takes_models}
+        self.usual, self.withheld = list(dict.fromkeys(usual)), withheld or {}
+        self.kinds = {name: m for name, m in self.items() if m.takes_models and name == m.kind}
+
+    def including(self, metrics: Iterable[Metric], *, usual: bool = False) -> "MetricSet":
+        """With further metrics, which take the place of any of the same name."""
+        further = {metric.name: metric for metric in metrics}
+        names = [*self.usual, *further] if usual else self.usual
+        offered = MetricSet((self | further).values(), names, self.withheld)
+        offered.kinds = self.kinds
+        return offered
 
     def with_saved(self, saved: Mapping[str, Metric]) -> "MetricSet":
         """For a saved study, whose own metrics and settings are the usual ones."""
-        offered = MetricSet((self | dict(saved)).values(), saved)
-        offered.kinds = self.kinds
+        offered = self.including(saved.values())
+        offered.usual = list(saved)
         return offered
 
     def named(self, name: str) -> Metric:
@@ -30,6 +46,8 @@ class MetricSet(dict[str, Metric]):
         kind, _, model = name.partition(":")
         if name not in self and model and kind in self.kinds:
             return replace(self.kinds[kind].configured({"model": model}), named_by_model=True)
+        if name not in self and kind in self.withheld:
+            raise InputError(self.withheld[kind])
         return look_up("metric", name, self)
 
     def choose(

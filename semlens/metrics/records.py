@@ -1,36 +1,70 @@
-"""A metric as a study file records it."""
+"""A metric as a study file records it. Reading a record never imports anything that it names."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from semlens.errors import SemlensError
-from semlens.metrics import METRICS
+from semlens.metrics import METRICS, metrics_for
 from semlens.metrics.base import LONGEST_TITLE, NOT_COMPUTED, TITLE, Metric, Score
 from semlens.metrics.choosing import MetricSet
+from semlens.metrics.encoders.commits import model_commits
 from semlens.metrics.given import COLUMN, SAVED, Given
-from semlens.pairs import Dataset
+from semlens.pairs import Dataset, Pair
+from semlens.runtime.cache import TRANSIENT
 
 
-def to_record(metric: Metric) -> dict[str, Any]:
-    """A metric as plain data."""
+def to_record(metric: Metric, pairs: Sequence[Pair] = ()) -> dict[str, Any]:
+    """A metric as plain data, with the commits of the models that scored the pairs."""
     settings = {key: getattr(metric, key) for key in metric.settings()}
+    further = {
+        TITLE: metric.renamed,
+        "commits": commits_of(metric, pairs),
+        "run": metric.storage_key if metric.storage_key.startswith(TRANSIENT) else "",
+    }
     record = {"name": metric.name, "signature": metric.signature, "settings": settings}
-    return record | {"title": metric.renamed} if metric.renamed else record
+    return record | {key: value for key, value in further.items() if value}
 
 
 def from_record(record: dict[str, Any], scores: Sequence[Score], dataset: Dataset) -> Metric:
     """Our metric if it still gives the recorded signature, and otherwise the scores as saved."""
-    name, title = record["name"], str(record.get("title", ""))[:LONGEST_TITLE]
+    name, title = record["name"], str(record.get(TITLE, ""))[:LONGEST_TITLE]
+    commits = tuple(
+        (str(model), commit)
+        for model, commit in record.get("commits", {}).items()
+        if re.fullmatch("[0-9a-f]{40}", commit)
+    )
     if not name.startswith((COLUMN, SAVED)):
-        try:
-            ours = MetricSet(each.for_language(dataset.about.language) for each in METRICS.values())
-            metric = ours.choose([name])[name].configured(record["settings"] | {TITLE: title})
-            metric = metric.for_dataset(dataset.pairs)
-            if metric.signature == record["signature"]:
-                return metric
-        except (SemlensError, KeyError):  # a user's function, or of another release
-            pass
+        if metric := _revived(record, title, dataset):
+            is_scored = any(score.value is not None for score in scores)
+            return replace(metric, recorded_commits=commits) if is_scored else metric
         name = SAVED + name
     both = zip(dataset.pairs, scores, strict=True)
     given = {pair.id: score for pair, score in both if score is not NOT_COMPUTED}
-    return Given(name, record["signature"], given, renamed=title)
+    return Given(name, record["signature"], given, renamed=title, recorded_commits=commits)
+
+
+def commits_of(metric: Metric, pairs: Sequence[Pair] | None) -> dict[str, str]:
+    """The commit of each model behind a metric's scores of these pairs, or else its shipped ones.
+
+    A saved study's scores may come from another machine, so there its file is believed.
+    """
+    if metric.recorded_commits is not None:
+        return dict(metric.recorded_commits)
+    return model_commits(metric, pairs) if metric.model_names else {}
+
+
+def _revived(record: dict[str, Any], title: str, dataset: Dataset) -> Metric | None:
+    name, language = record["name"], dataset.about.language
+    if "run" in record:  # a user's function, which is the same only within one process
+        hosted = metrics_for(language).get(name)
+        is_same = hosted and hosted.storage_key == record["run"]
+        return hosted.configured({TITLE: title}) if hosted and is_same else None
+    try:
+        ours = MetricSet(e.for_language(language) for e in METRICS.values() if e.knows(language))
+        metric = ours.choose([name])[name].configured(record["settings"] | {TITLE: title})
+        metric = metric.for_dataset(dataset.pairs)
+        return metric if metric.signature == record["signature"] else None
+    except (SemlensError, KeyError):  # a metric or setting of another release
+        return None

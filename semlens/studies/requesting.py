@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from semlens.base.languages import ENGLISH, LANGUAGES
+from semlens.base.languages import ENGLISH, language_code
 from semlens.base.lookup import look_up
 from semlens.base.progress import Progress, silent
 from semlens.datasets import DATASETS
-from semlens.metrics import metrics_for
+from semlens.metrics import metrics_for, resolved
 from semlens.metrics.base import Metric
 from semlens.metrics.choosing import MetricSet
+from semlens.metrics.functions import Function
 from semlens.pairs import About, Dataset, Pair
 from semlens.parsers import DEFAULT_PARSER, get_parser
 from semlens.runtime.cache import NO_CACHE, Cache
@@ -19,22 +20,28 @@ from semlens.studies.study import Study
 
 @dataclass(frozen=True)
 class Request:
-    """No `metrics` means the usual ones. `settings` are keyed as in "smatch.top"."""
+    """What a command or script asks for. Its `metrics` are names or functions, and may name code.
 
-    metrics: Sequence[str] = ()
+    With none, the usual ones are meant, unless `usual` is off. `settings` are keyed as in
+    "smatch.top".
+    """
+
+    metrics: Sequence[str | Function] = ()
     settings: Mapping[str, object] = field(default_factory=dict)
     language: str = ENGLISH
     parser: str = DEFAULT_PARSER
     cache: Cache = NO_CACHE
+    usual: bool = True
 
     def __post_init__(self) -> None:
-        look_up("language", self.language, LANGUAGES)
+        object.__setattr__(self, "language", language_code(self.language))
 
     def choose(self, offered: Mapping[str, Metric], further: Iterable[Metric] = ()) -> list[Metric]:
         """The metrics asked for among those on offer, and any `further` ones, as they are set."""
         if not isinstance(offered, MetricSet):
             offered = MetricSet(offered.values())
-        wanted: list[str | Metric] = [*(self.metrics or offered.usual), *further]
+        named = [resolved(each, offered) for each in self.metrics]
+        wanted: list[str | Metric] = [*(named or (offered.usual if self.usual else ())), *further]
         return list(offered.choose(wanted, self.settings).values())
 
     def for_corpus(self, about: About) -> list[Metric]:

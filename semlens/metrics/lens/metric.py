@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from cachetools import LRUCache
 
 from semlens.amr.alignment.ledger import ledger_rows
 from semlens.amr.alignment.weighted import WeightedAlignment
@@ -35,7 +36,7 @@ class Scorer:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._words: dict[str, np.ndarray] = {}
+        self._words: LRUCache[str, np.ndarray] = LRUCache(MOST_KEPT)
 
     def accounts(self, graphs: Iterable[tuple[Graph, Graph]]) -> list[Account]:
         return self.of_parts([(parts_of(a), parts_of(b)) for a, b in graphs])
@@ -52,11 +53,11 @@ class Scorer:
 
     def _known(self, labels: set[str]) -> dict[str, np.ndarray]:
         with models.IN_USE:
-            if len(self._words) > MOST_KEPT:
-                self._words = {}
-            new = concept_vectors(VECTORS, labels - self._words.keys())
-            self._words |= {label: self.model.word(label, new[label]) for label in new}
-            return self._words
+            kept = {label: self._words[label] for label in labels if label in self._words}
+            vectors = concept_vectors(VECTORS, labels - kept.keys())
+            new = {label: self.model.word(label, vectors[label]) for label in vectors}
+            self._words.update(new)
+            return kept | new
 
 
 @cache

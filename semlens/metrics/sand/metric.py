@@ -150,6 +150,9 @@ class Sand(Metric):
             + stand_in_note(self.stand_ins)
         )
 
+    def knows(self, language: str) -> bool:
+        return language in LANGUAGES
+
     def for_language(self, language: str) -> Self:
         return replace(self, language=language)
 
