@@ -55,7 +55,9 @@ def metrics_for(
         size = "default"
     withheld = {name: why for name, each in METRICS.items() if (why := _withheld(each, language))}
     ours = [_sized(each, language, size) for name, each in METRICS.items() if name not in withheld]
-    usual = [each.name for each in ours if each.usual and each.measures in ("similarity", rated_for)]
+    usual = [
+        each.name for each in ours if each.usual and each.measures in ("similarity", rated_for)
+    ]
     offered = MetricSet(ours, usual, withheld)
     if offer.installed_metrics:
         offered = offered.including(m for m in functions.installed() if m.name not in METRICS)

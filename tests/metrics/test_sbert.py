@@ -4,7 +4,9 @@ import pytest
 
 from semlens.errors import InputError, ModelError
 from semlens.metrics import get_metric
+from semlens.metrics.base import Score
 from semlens.metrics.encoders import models
+from semlens.metrics.evidence import LeftOut
 from semlens.pairs import Pair
 from tests.support import case
 
@@ -76,3 +78,35 @@ def test_a_text_too_long_to_explain_is_refused():
 def test_a_folder_that_is_no_model_says_so(tmp_path):
     with pytest.raises(ModelError, match="could not load"):
         get_metric("sbert", model=tmp_path).score([PAIR])
+
+
+def test_the_cells_of_the_grid_are_on_the_scale_of_the_score_whatever_their_tokens():
+    parts = SBERT.explain(PAIR)
+    assert parts.tokens_a[parts.words_a.index("unhappiest")] > 1
+    weights = np.outer(*([n for n in side if n] for side in (parts.tokens_a, parts.tokens_b)))
+    assert np.average(parts.grid.values, weights=weights) == pytest.approx(parts.cosine, abs=1e-4)
+    assert isinstance(SBERT.evidence_in(parts)[0], LeftOut)
+
+
+def test_a_prompt_is_read_before_each_sentence():
+    metric, encoder = SBERT.configured({"prompt": "query:"}), models.sentence_encoder(models.MINILM)
+    vectors = (encoder.encode([f"query: {text}"]) for text in PAIR.sentences)
+    expected = encoder.similarity(*vectors).item()
+    assert metric.score([PAIR])[0].value == pytest.approx(expected, abs=1e-5)
+    parts, plain = metric.explain(PAIR), SBERT.explain(PAIR)
+    assert np.sum(parts.shares) == pytest.approx(expected, abs=1e-4)
+    assert parts.tokens_a == [*plain.tokens_a[:-1], plain.tokens_a[-1] + 2]
+
+
+@pytest.mark.parametrize(
+    ("model", "prompt", "cautioned"),
+    [
+        ("intfloat/e5-small-v2", "", True),
+        ("intfloat/multilingual-e5-large", "", True),
+        ("intfloat/e5-small-v2", "query:", False),
+        ("someone/base50", "", False),
+    ],
+)
+def test_a_family_that_expects_a_prompt_is_cautioned_without_one(model, prompt, cautioned):
+    score = get_metric("sbert", model=model, prompt=prompt).report(Score(0.9))
+    assert ("a prompt such as “query:”" in score.caution) == cautioned

@@ -1,3 +1,0 @@
-from semlens.metrics.sand.metric import stand_in_note
-
-__all__ = ["stand_in_note"]
