@@ -46,6 +46,9 @@ SHAPES: dict[str, Outline] = {
     "star-square": _ring(8, 1.3, 0.5, turn=1 / 8),
     "triangle-ne": ((-0.85, 0.85), (0.85, 0.85), (0.85, -0.85)),
     "triangle-sw": ((-0.85, 0.85), (-0.85, -0.85), (0.85, -0.85)),
+    "star-triangle-up": tuple((x, y - 0.25) for x, y in _ring(6, 1.2, 0.32)),
+    "triangle-se": ((0.85, 0.85), (0.85, -0.85), (-0.85, -0.85)),
+    "triangle-nw": ((-0.85, 0.85), (0.85, 0.85), (-0.85, -0.85)),
 }
 
 
@@ -73,8 +76,8 @@ class Look(NamedTuple):
 
 # No built-in metric has any of these colours or shapes.
 _SPARE_COLOURS = (
-    *("#5f9e2f", "#9a55c7", "#d871b5", "#56798f", "#c23a5a"),
-    *("#1f8a5b", "#f08a6c", "#6a5be0", "#8cc269"),
+    *("#5f9e2f", "#9a55c7", "#d871b5", "#56798f", "#c23a5a", "#1f8a5b"),
+    *("#f08a6c", "#6a5be0", "#8cc269", "#5fb0f0", "#b8309c", "#c2a878"),
 )
 _SPARE_SHAPES = list(SHAPES)[-len(_SPARE_COLOURS) :]
 
