@@ -84,6 +84,13 @@ WORKS = {
             "publisher": _ACL,
         },
     ),
+    "brown-1910-some": Work(
+        "article",
+        ("Brown, William",),
+        1910,
+        "Some Experimental Results in the Correlation of Mental Abilities",
+        {"journal": "British Journal of Psychology", "volume": "3", "pages": "296–322"},
+    ),
     "cai-knight-2013-smatch": Work(
         "inproceedings",
         ("Cai, Shu", "Knight, Kevin"),
@@ -123,6 +130,14 @@ WORKS = {
         "Automatically Constructing a Corpus of Sentential Paraphrases",
         {"booktitle": "Proceedings of the Third International Workshop on Paraphrasing (IWP2005)"},
     ),
+    "fodor-etal-2025-compositionality": Work(
+        "article",
+        ("Fodor, James", "De Deyne, Simon", "Suzuki, Shinsuke"),
+        2025,
+        "Compositionality and Sentence Meaning: Comparing Semantic Parsing and Transformers on a "
+        "Challenging Sentence Similarity Dataset",
+        {"journal": "Computational Linguistics"},
+    ),
     "holm-1979-simple": Work(
         "article",
         ("Holm, Sture",),
@@ -134,6 +149,27 @@ WORKS = {
             "number": "2",
             "pages": "65–70",
         },
+    ),
+    "karpinska-etal-2022-demetr": Work(
+        "inproceedings",
+        (
+            *("Karpinska, Marzena", "Raj, Nishant", "Thai, Katherine", "Song, Yixiao"),
+            *("Gupta, Ankita", "Iyyer, Mohit"),
+        ),
+        2022,
+        "DEMETR: Diagnosing Evaluation Metrics for Translation",
+        {
+            "booktitle": "Proceedings of the 2022 Conference on Empirical Methods in Natural "
+            "Language Processing",
+            "pages": "9540–9561",
+        },
+    ),
+    "krippendorff-2004-content": Work(
+        "book",
+        ("Krippendorff, Klaus",),
+        2004,
+        "Content Analysis: An Introduction to Its Methodology",
+        {"edition": "Second", "publisher": "Sage"},
     ),
     "leung-etal-2022-semantic": Work(
         "misc",
@@ -232,6 +268,25 @@ WORKS = {
             "Language Processing",
             "publisher": _ACL,
             "url": "https://arxiv.org/abs/1908.10084",
+        },
+    ),
+    "spearman-1910-correlation": Work(
+        "article",
+        ("Spearman, Charles",),
+        1910,
+        "Correlation Calculated from Faulty Data",
+        {"journal": "British Journal of Psychology", "volume": "3", "pages": "271–295"},
+    ),
+    "vahtola-etal-2022-it": Work(
+        "inproceedings",
+        ("Vahtola, Teemu", "Creutz, Mathias", "Tiedemann, Jörg"),
+        2022,
+        "It Is Not Easy To Detect Paraphrases: Analysing Semantic Similarity With Antonyms and "
+        "Negation Using the New SemAntoNeg Benchmark",
+        {
+            "booktitle": "Proceedings of the Fifth BlackboxNLP Workshop on Analyzing and "
+            "Interpreting Neural Networks for NLP",
+            "pages": "249–262",
         },
     ),
     "zhang-etal-2020-bertscore": Work(

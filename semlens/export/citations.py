@@ -1,9 +1,9 @@
 """A methods paragraph for a study, and BibTeX for just the works that it cites."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from semlens.analysis.schema import Summary
+from semlens.analysis.schema import RatersSummary, Summary
 from semlens.analysis.statistics import resampling
 from semlens.analysis.summary import SIGNIFICANT
 from semlens.base.references import WORKS, Work
@@ -27,6 +27,9 @@ _DATASET_WORKS = {
     "para": ("dolan-brockett-2005-automatically", _BAMBOO),
     "semrel-eng": (_SEMREL,),
     "semrel-esp": (_SEMREL,),
+    "sts3k": ("fodor-etal-2025-compositionality",),
+    "semantoneg": ("vahtola-etal-2022-it",),
+    "demetr": ("karpinska-etal-2022-demetr",),
 }
 _TEX_ACCENTS = {
     **{"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308": '"'},
@@ -94,6 +97,8 @@ class _Paragraph:
                     f"Where they numbered over {resampling.MOST_UNITS:,}, the {resampled_by}s were "
                     f"dealt at random into {resampling.BUNDLES:,} bundles, drawn in their place."
                 )
+        if report and (agreement := report.get("raters")):
+            sentences += self._raters(agreement)
         self.text = one_line(" ".join(sentences))
 
     def _cite(self, *works: str | Work) -> str:
@@ -115,6 +120,20 @@ class _Paragraph:
         is_called = metric.renamed and metric.renamed not in metric.methods(self._cite)
         called = f"We call it “{metric.renamed}”." if is_called else ""
         return " ".join([metric.methods(self._cite), called, metric.caveat(about)])
+
+    def _raters(self, agreement: RatersSummary) -> Iterator[str]:
+        yield f"A pair's rating is the mean of its ratings, from {counted(agreement['n'], 'rater')}."
+        if agreement["alpha"] is not None:
+            yield (
+                f"Their agreement is Krippendorff's alpha {self._cite('krippendorff-2004-content')} "
+                "at the interval level."
+            )
+        if agreement["ceiling"] is not None:
+            yield (
+                "The human ceiling is the mean correlation between two random halves of each "
+                "pair's ratings, stepped up by the Spearman–Brown formula "
+                f"{self._cite('spearman-1910-correlation', 'brown-1910-some')}."
+            )
 
     def _statistics(self, about: About, resampled_by: str, tested: bool) -> list[str]:
         sentences = [

@@ -144,12 +144,12 @@ class FunctionMetric(Metric):
         inputs = [(pair.amr_a, pair.amr_b) if graphs else pair.sentences for pair in pairs]
         if self.options.batch and len(inputs) > 1:
             with suppress(Exception, SystemExit):  # pair by pair, a fault costs only its own
-                return [self._checked(value) for value in self._values(inputs)]
+                return [self._score_of(value) for value in self._values(inputs)]
         return [self._measure(each) for each in inputs]
 
     def _measure(self, texts: tuple[Any, Any]) -> Score:
         try:
-            return self._checked(*self._values([texts]))
+            return self._score_of(*self._values([texts]))
         except _Miscounted as error:
             return Score(None, f"{self.name} returned {error}")
         except (Exception, SystemExit) as error:
@@ -167,7 +167,7 @@ class FunctionMetric(Metric):
             raise _Miscounted(f"{counted(len(values), 'score')} for {counted(len(inputs), 'pair')}")
         return values
 
-    def _checked(self, value: Any) -> Score:
+    def _score_of(self, value: Any) -> Score:
         # Tensors and NumPy's numbers can be made floats. So can text, but it is no score.
         with suppress(Exception):
             if not isinstance(value, str | bytes) and math.isfinite(number := float(value)):
@@ -194,7 +194,7 @@ def imported(name: str) -> FunctionMetric | None:
             raise InputError(f"name a function as {PYTHON}FILE_OR_MODULE:FUNCTION, not '{name}'")
         return _loaded(place, attribute)
     point = next(iter(metadata.entry_points(group=ENTRY_POINTS, name=name)), None)
-    return point and _loaded(point.module, point.attr or "", name)
+    return _loaded(point.module, point.attr or "", name) if point else None
 
 
 @functools.cache
@@ -209,7 +209,8 @@ def installed() -> list[FunctionMetric]:
     return found
 
 
-class _Imported(NamedTuple):
+@dataclass(frozen=True)
+class _Imported:
     """A function by its address, which each worker process imports for itself."""
 
     place: str
