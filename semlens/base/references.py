@@ -161,7 +161,6 @@ WORKS = {
         {
             "booktitle": "Proceedings of the 2022 Conference on Empirical Methods in Natural "
             "Language Processing",
-            "pages": "9540–9561",
         },
     ),
     "krippendorff-2004-content": Work(
@@ -286,7 +285,6 @@ WORKS = {
         {
             "booktitle": "Proceedings of the Fifth BlackboxNLP Workshop on Analyzing and "
             "Interpreting Neural Networks for NLP",
-            "pages": "249–262",
         },
     ),
     "zhang-etal-2020-bertscore": Work(

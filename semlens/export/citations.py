@@ -122,12 +122,10 @@ class _Paragraph:
         return " ".join([metric.methods(self._cite), called, metric.caveat(about)])
 
     def _raters(self, agreement: RatersSummary) -> Iterator[str]:
-        yield f"A pair's rating is the mean of its ratings, from {counted(agreement['n'], 'rater')}."
+        yield f"A pair's rating is a mean, from a pool of {counted(agreement['n'], 'rater')}."
         if agreement["alpha"] is not None:
-            yield (
-                f"Their agreement is Krippendorff's alpha {self._cite('krippendorff-2004-content')} "
-                "at the interval level."
-            )
+            alpha = f"Krippendorff's alpha {self._cite('krippendorff-2004-content')}"
+            yield f"Their agreement is {alpha} at the interval level."
         if agreement["ceiling"] is not None:
             yield (
                 "The human ceiling is the mean correlation between two random halves of each "
