@@ -1,14 +1,32 @@
-"""On contrast sets: how often a variant that keeps the meaning outscores one that changes it."""
+"""On contrast sets: how often a variant that keeps the meaning outscores one that changes it.
 
-from collections.abc import Sequence
-from typing import NamedTuple
+Within a set, each variant that keeps the meaning is compared with each that changes it. A metric
+wins a comparison if it scores the first strictly higher. Intervals and tests resample whole sets.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple, TypedDict, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from semlens.analysis.statistics import resampling
-from semlens.analysis.statistics.correlation import FEWEST_UNITS
-from semlens.datasets.corpora.probes import CHANGING, PRESERVING
+from semlens.analysis.statistics import resampling, significance
+from semlens.analysis.statistics.correlation import FEWEST_UNITS, by_rows
+from semlens.pairs import Dataset, Meaning
+from semlens.runtime.memo import once
+
+__all__ = ["ALL", "CHANCE", "Contrasts", "ContrastsSummary", "Preference", "WinLead", "preference"]
+
+ALL = "all"  # stands in a variant's place for every comparison
+CHANCE = 0.5
+_SIGNIFICANT = 0.05
+_TALLIES = ["n", "wins", "ties"]
+
+K = TypeVar("K", bound=Hashable)
 
 
 class Preference(NamedTuple):
@@ -20,44 +38,255 @@ class Preference(NamedTuple):
     interval: tuple[float, float] | None
 
 
+class FirstPlace(TypedDict):
+    """Of `n` sets, the share in which a variant that keeps the meaning has the top score outright.
+
+    `chance` is the share that random scores would get.
+    """
+
+    n: int
+    rate: float
+    ties: int
+    interval: Sequence[float] | None
+    chance: float
+
+
+class WinLead(TypedDict):
+    """How far one metric's win rate is above another's, on the comparisons that both scored."""
+
+    higher: str
+    lower: str
+    difference: float
+    p: float
+    p_holm: float
+    significant: bool
+
+
+class ContrastsSummary(TypedDict):
+    """What a contrast study shows beside each metric's win rates."""
+
+    sets: int  # that have a comparison
+    variants: dict[str, Meaning]
+    first_place: dict[str, FirstPlace]  # by metric
+    differences: list[WinLead]
+
+
+@dataclass(frozen=True, eq=False)
+class Contrasts:
+    """The comparisons among some of a dataset's pairs. It is false if they make none.
+
+    `scores` is indexed by those pairs' ids, and has a column for each metric.
+    """
+
+    dataset: Dataset
+    scores: pd.DataFrame
+
+    def __bool__(self) -> bool:
+        return not self.rows.empty
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """The `set`, `variant` and `kept` of each pair that has another to be compared with."""
+        rows = once(self.dataset, "contrast rows", lambda: _rows(self.dataset))
+        rows = rows[rows.index.isin(self.scores.index)]
+        return rows[rows.groupby("set")["kept"].transform("nunique") == 2]
+
+    @cached_property
+    def variants(self) -> dict[str, Meaning]:
+        """Those that change the meaning, then those that keep it, each in the dataset's order."""
+        first = self.rows.drop_duplicates("variant").sort_values("kept", kind="stable")
+        named = zip(first["variant"], first["kept"], strict=True)
+        return {name: "kept" if kept else "changed" for name, kept in named}
+
+    @cached_property
+    def preferences(self) -> dict[str, dict[str, Preference]]:
+        """By metric: over ALL comparisons, and over those of each variant that has any."""
+        tallies = {}
+        for metric in self.scores:
+            rows = _tallied(self.rows, self.scores[metric])
+            tallies[metric, ALL] = _by_set(rows, ALL)
+            sums = rows.groupby(["variant", "set"])[_TALLIES].sum()
+            counts = sums.to_numpy()
+            for variant, places in sums.groupby("variant").indices.items():
+                tallies[metric, variant] = counts[places]
+        found = _estimated(tallies)
+        names = [ALL, *self.variants]
+        return {m: {v: found[m, v] for v in names if (m, v) in found} for m in self.scores}
+
+    @cached_property
+    def first_places(self) -> dict[str, FirstPlace]:
+        """By metric: how often a variant that keeps the meaning scores highest in its set."""
+        tallies, chances = {}, {}
+        for metric in self.scores:
+            rows = _tallied(self.rows, self.scores[metric])
+            kept, changed = (
+                rows[rows["kept"] == side].groupby("set")["score"] for side in (True, False)
+            )
+            lead = kept.max() - changed.max()
+            tallies[metric] = np.column_stack([np.ones(len(lead)), lead > 0, lead == 0])
+            chances[metric] = float(rows.groupby("set")["kept"].mean().mean())
+        return {
+            metric: FirstPlace(n=n, rate=rate, ties=ties, interval=interval, chance=chances[metric])
+            for metric, (n, rate, ties, interval) in _estimated(tallies).items()
+        }
+
+    def leads(self, variant: str = ALL) -> list[WinLead]:
+        """Each two metrics, the better first, with p adjusted among these tests by Holm's method.
+
+        The test is a two-sided permutation test that swaps the two metrics' wins set by set.
+        """
+        scores = self.scores.loc[self.rows.index]
+        scored = {name: scores[name].notna().to_numpy() for name in scores}
+        shared = {(a, b): scored[a] & scored[b] for a, b in combinations(scores, 2)}
+        tests: dict[tuple[str, str], tuple[float, float]] = {}
+        for both, rivals in by_rows(shared):
+            tallies = {
+                name: _by_set(_tallied(self.rows[both], scores[name]), variant)
+                for name in {name for rival in rivals for name in rival}
+            }
+            counts = tallies[rivals[0][0]][:, 0]
+            if len(counts) >= FEWEST_UNITS:
+                gaps = np.column_stack([tallies[a][:, 1] - tallies[b][:, 1] for a, b in rivals])
+                results = zip(gaps.sum(axis=0) / counts.sum(), _swapped(gaps), strict=True)
+                tests |= zip(rivals, results, strict=True)
+        tests = {rival: tests[rival] for rival in shared if rival in tests}
+        adjusted = significance.holm([p for _, p in tests.values()])
+        return [
+            WinLead(
+                higher=a if gap >= 0 else b,
+                lower=b if gap >= 0 else a,
+                difference=abs(float(gap)),
+                p=float(p),
+                p_holm=p_holm,
+                significant=p_holm < _SIGNIFICANT,
+            )
+            for ((a, b), (gap, p)), p_holm in zip(tests.items(), adjusted, strict=True)
+        ]
+
+    def losses(self, metric: str, variant: str = ALL) -> pd.DataFrame:
+        """Each set in which a metric fails to win a comparison, by its worst one, the worst first.
+
+        `kept` and `changed` are the two pairs' ids, and `lead` the first score minus the second.
+        """
+        rows = _tallied(self.rows, self.scores[metric])
+        if variant != ALL:
+            is_kept = self.variants.get(variant) == "kept"
+            rows = rows[(rows["variant"] == variant) | (rows["kept"] != is_kept)]
+        kept, changed = (rows[rows["kept"] == s].groupby("set")["score"] for s in (True, False))
+        lead = (kept.min() - changed.max()).dropna()
+        worst = pd.DataFrame({"kept": kept.idxmin(), "changed": changed.idxmax(), "lead": lead})
+        return worst[worst["lead"] <= 0].sort_values("lead", kind="stable")
+
+    def summary(self) -> ContrastsSummary:
+        return ContrastsSummary(
+            sets=self.rows["set"].nunique(),
+            variants=self.variants,
+            first_place=self.first_places,
+            differences=self.leads(),
+        )
+
+
 def preference(
-    frame: pd.DataFrame,
-    metric: str,
-    preserving: Sequence[str] = PRESERVING,
-    changing: Sequence[str] = CHANGING,
+    frame: pd.DataFrame, metric: str, preserving: Sequence[str], changing: Sequence[str]
 ) -> Preference | None:
-    """Compare each preserving variant with each changing one of its set, and resample by set."""
-    scores = _by_set(frame, metric)
-    return _preference(
-        *(scores.reindex(columns=list(k)).to_numpy() for k in (preserving, changing))
-    )
+    """How often some named variants outscore some others, in a study's frame."""
+    named = frame[frame["contrast"].isin([*preserving, *changing])]
+    rows = pd.DataFrame({"set": named["group"], "kept": named["contrast"].isin(preserving)})
+    return _estimated({metric: _by_set(_tallied(rows, frame[metric]), ALL)}).get(metric)
 
 
 def preferences(frame: pd.DataFrame, metric: str) -> dict[str, Preference]:
     """Over "all" comparisons, and over those of each kind of variant that has any."""
-    scores = _by_set(frame, metric)
-    kept, changed = (scores.reindex(columns=list(k)).to_numpy() for k in (PRESERVING, CHANGING))
-    found = {"all": _preference(kept, changed)}
-    found |= {kind: _preference(kept, changed[:, [at]]) for at, kind in enumerate(CHANGING)}
-    found |= {kind: _preference(kept[:, [at]], changed) for at, kind in enumerate(PRESERVING)}
+    from semlens.datasets.corpora.probes import CHANGING, PRESERVING
+
+    found = {ALL: preference(frame, metric, PRESERVING, CHANGING)}
+    found |= {kind: preference(frame, metric, PRESERVING, [kind]) for kind in CHANGING}
+    found |= {kind: preference(frame, metric, [kind], CHANGING) for kind in PRESERVING}
     return {kind: each for kind, each in found.items() if each}
 
 
-def _by_set(frame: pd.DataFrame, metric: str) -> pd.DataFrame:
-    return frame.pivot(index="group", columns="contrast", values=metric)
+def _rows(dataset: Dataset) -> pd.DataFrame:
+    pairs = [pair for pair in dataset.pairs if pair.group and pair.meaning]
+    kinds = [(pair.contrast or pair.meaning, pair.meaning) for pair in pairs]
+    names = _distinct_names(list(dict.fromkeys(kinds)))
+    columns = {
+        "set": [pair.group for pair in pairs],
+        "variant": [names[kind] for kind in kinds],
+        "kept": np.array([pair.meaning == "kept" for pair in pairs], bool),
+    }
+    return pd.DataFrame(columns, pd.Index([pair.id for pair in pairs], name="id", dtype=object))
 
 
-def _preference(kept: np.ndarray, changed: np.ndarray) -> Preference | None:
-    leads = (kept[:, :, None] - changed[:, None, :]).reshape(len(kept), -1)
-    leads = leads[np.isfinite(leads).any(axis=1)]
-    if not len(leads):
-        return None
-    wins, counts = (leads > 0).sum(axis=1), np.isfinite(leads).sum(axis=1)
-    rates = [drawn @ wins / (drawn @ counts) for drawn in resampling.bootstrap_counts(len(leads))]
-    interval = resampling.percentile_interval(np.concatenate(rates))
-    return Preference(
-        n=int(counts.sum()),
-        rate=float(wins.sum() / counts.sum()),
-        ties=int((leads == 0).sum()),
-        interval=interval if len(leads) >= FEWEST_UNITS else None,
+def _distinct_names(kinds: Sequence[tuple[str, Meaning]]) -> dict[tuple[str, Meaning], str]:
+    """A variant's name gains its meaning if it is ALL, or is given to both meanings.
+
+    >>> list(_distinct_names([("all", "changed"), ("may", "kept"), ("may", "changed")]).values())
+    ['all (changed)', 'may (kept)', 'may (changed)']
+    """
+    uses = Counter([ALL, *(name for name, _ in kinds)])
+    names = {}
+    for name, meaning in kinds:
+        distinct = name
+        if uses[name] > 1:
+            while distinct in uses:
+                distinct += f" ({meaning})"
+            uses[distinct] = 1
+        names[name, meaning] = distinct
+    return names
+
+
+def _tallied(rows: pd.DataFrame, scores: pd.Series) -> pd.DataFrame:
+    """The rows that are in a scored comparison, each with its `score`, `n`, `wins` and `ties`.
+
+    They are counted from ranks, since a large set has too many comparisons to list.
+    """
+    rows = rows.assign(score=scores.reindex(rows.index)).dropna(subset="score")
+    whole, side = (rows.groupby(keys)["score"] for keys in (["set"], ["set", "kept"]))
+    rivals = whole.transform("size") - side.transform("size")
+    below, not_above = (whole.rank(method=end) - side.rank(method=end) for end in ("min", "max"))
+    wins = below.where(rows["kept"], rivals - not_above)
+    return rows.assign(n=rivals, wins=wins, ties=not_above - below)[rivals > 0]
+
+
+def _by_set(tallied: pd.DataFrame, variant: str) -> np.ndarray:
+    """A row for each set, with its tallies over a variant's comparisons."""
+    chosen = tallied["kept"] if variant == ALL else tallied["variant"] == variant
+    return tallied[chosen].groupby("set")[_TALLIES].sum().to_numpy(float)
+
+
+def _estimated(tallies: Mapping[K, np.ndarray]) -> dict[K, Preference]:
+    """From tallies by set to rates. Those with equally many sets share their resamples."""
+    by_size = defaultdict(list)
+    for key, each in tallies.items():
+        if len(each):
+            by_size[len(each)].append(key)
+    found = {}
+    for sets, keys in by_size.items():
+        counts, wins, ties = np.stack([tallies[key] for key in keys], axis=2).swapaxes(0, 1)
+        bounds = _intervals(wins, counts) if sets >= FEWEST_UNITS else [None] * len(keys)
+        totals = (each.sum(axis=0) for each in (counts, wins, ties))
+        for key, n, won, tied, interval in zip(keys, *totals, bounds, strict=True):
+            found[key] = Preference(int(n), float(won / n), int(tied), interval)
+    return {key: found[key] for key in tallies if key in found}
+
+
+def _intervals(wins: np.ndarray, counts: np.ndarray) -> list[tuple[float, float] | None]:
+    wins, counts = _bundled(wins), _bundled(counts)
+    rates = [drawn @ wins / (drawn @ counts) for drawn in resampling.bootstrap_counts(len(wins))]
+    return [resampling.percentile_interval(column) for column in np.concatenate(rates).T]
+
+
+def _swapped(gaps: np.ndarray) -> np.ndarray:
+    """For each column of one metric's wins less another's, by set, the test's p-value."""
+    gaps = _bundled(gaps)
+    whole = gaps.sum(axis=0)
+    as_large = sum(
+        (np.abs(whole - 2 * (swapped @ gaps)) >= np.abs(whole)).sum(axis=0)
+        for swapped in resampling.coin_flips(len(gaps))
     )
+    return (np.asarray(as_large) + 1) / (resampling.PERMUTATIONS + 1)
+
+
+def _bundled(by_set: np.ndarray) -> np.ndarray:
+    bundles = resampling.bundled(np.arange(len(by_set)))
+    return np.column_stack([np.bincount(bundles, column) for column in by_set.T])

@@ -1,31 +1,138 @@
+from itertools import product
+
+import numpy as np
 import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
 
-from semlens.analysis.contrasts import preference
+from semlens.analysis.contrasts import ALL, Contrasts, preference
+from semlens.analysis.schema import plain_data
+from semlens.datasets import load_dataset
+from semlens.metrics import METRICS
+from semlens.pairs import About, Dataset, Pair
+from semlens.studies.running import open_study
+
+KEPT, CHANGED = "kept", "changed"
 
 
-def frame(*sets):
-    rows = [
-        (str(n), contrast, score) for n, each in enumerate(sets) for contrast, score in each.items()
-    ]
-    return pd.DataFrame(rows, columns=["group", "contrast", "score"])
+def contrasts(*sets, metrics=("x",)):
+    """Each set is a list of a variant, its meaning, and a score for each metric."""
+    rows = [(f"{n:03}", *row) for n, each in enumerate(sets) for row in each]
+    pairs = [Pair(str(at), group=r[0], contrast=r[1], meaning=r[2]) for at, r in enumerate(rows)]
+    scores = pd.DataFrame([r[3:] for r in rows], [p.id for p in pairs], list(metrics), dtype=float)
+    return Contrasts(Dataset(About("toy", "Toy"), tuple(pairs)), scores)
 
 
 def test_variants_meet_only_within_their_set_and_a_tie_is_no_win():
-    scores = frame({"passive": 0.9, "negation": 0.9, "name": 0.5}, {"passive": 0.2, "name": 0.1})
-    assert preference(scores, "score") == (3, 2 / 3, 1, None)
+    first = [("ought", KEPT, 0.9), ("might", CHANGED, 0.9), ("not", CHANGED, 0.5)]
+    found = contrasts(first, [("ought", KEPT, 0.2), ("not", CHANGED, 0.1)]).preferences["x"]
+    assert list(found) == [ALL, "might", "not", "ought"]
+    assert found[ALL] == (3, 2 / 3, 1, None)
+    assert found["might"] == (1, 0, 1, None)
 
 
 def test_a_missing_score_is_no_loss():
-    scores = frame({"passive": 0.9, "synonym": None, "name": 0.5})
-    assert preference(scores, "score")[:2] == (1, 1)
+    found = contrasts([("a", KEPT, 0.9), ("b", KEPT, None), ("c", CHANGED, 0.5)]).preferences["x"]
+    assert found[ALL][:2] == (1, 1)
+    assert "b" not in found
 
 
-def test_one_kind_can_be_picked():
-    scores = frame({"passive": 0.6, "negation": 0.9, "name": 0.5})
-    assert preference(scores, "score", changing=["negation"]).rate == 0
-    assert preference(scores, "score", changing=["number"]) is None
+def test_a_metric_without_scores_has_no_figures():
+    found = contrasts([("a", KEPT, None, 1), ("b", CHANGED, None, 0)], metrics="xy")
+    assert found.preferences["x"] == {}
+    assert list(found.first_places) == ["y"]
+    assert found.leads() == []
+    assert found.losses("x").empty
+
+
+@pytest.mark.parametrize("sets", [[], [[("a", KEPT, 1)], [("b", CHANGED, 0)]], [[("a", "", 1)]]])
+def test_sets_without_both_meanings_make_no_comparison(sets):
+    assert not contrasts(*sets)
+
+
+def test_no_variant_takes_the_place_of_another_or_of_the_total():
+    rows = [("all", CHANGED, 1), ("all (changed)", CHANGED, 0), ("m", CHANGED, 0), ("m", KEPT, 0.5)]
+    rates = {name: each.rate for name, each in contrasts(rows).preferences["x"].items()}
+    assert rates == {
+        ALL: 2 / 3,
+        "all (changed) (changed)": 0,
+        "all (changed)": 1,
+        "m (changed)": 1,
+        "m (kept)": 2 / 3,
+    }
 
 
 def test_the_interval_resamples_whole_sets():
-    wins, losses = ({"passive": x, "synonym": x, "name": 0.5, "number": 0.5} for x in (1, 0))
-    assert preference(frame(*[wins, losses] * 5), "score").interval == (0.2, 0.8)
+    won, lost = ([("a", KEPT, x)] * 2 + [("b", CHANGED, 0.5)] * 2 for x in (1, 0))
+    assert contrasts(*[won, lost] * 5).preferences["x"][ALL] == (40, 0.5, 0, (0.2, 0.8))
+
+
+def test_first_place_needs_the_top_score_outright_and_has_its_own_chance():
+    sets = [
+        [("a", KEPT, 0.9), ("b", CHANGED, 0.5), ("c", CHANGED, 0.1)],
+        [("a", KEPT, 0.5), ("b", CHANGED, 0.5), ("c", CHANGED, 0.1)],
+        [("a", KEPT, 0.1), ("a", KEPT, 0.9), ("c", CHANGED, 0.5)],
+    ]
+    expected = {"n": 3, "rate": 2 / 3, "ties": 1, "interval": None, "chance": pytest.approx(4 / 9)}
+    assert contrasts(*sets).first_places["x"] == expected
+
+
+ROW = st.tuples(st.sampled_from("abc"), st.sampled_from([KEPT, CHANGED]))
+SETS = st.lists(st.lists(st.tuples(ROW, st.sampled_from([None, 0, 1, 2])), max_size=6), max_size=4)
+
+
+@settings(max_examples=25)
+@given(SETS)
+def test_counts_and_losses_are_those_of_listing_every_comparison(sets):
+    sets = [[(name + meaning, meaning, score) for (name, meaning), score in s] for s in sets]
+    found = contrasts(*sets)
+    listed = [
+        (f"{n:03}", {ALL, kept[0], changed[0]}, kept[2] - changed[2])
+        for n, each in enumerate(sets)
+        for kept, changed in product(each, each)
+        if (kept[1], changed[1]) == (KEPT, CHANGED) and None not in (kept[2], changed[2])
+    ]
+    assert set(found.preferences["x"]) == {name for _, names, _ in listed for name in names}
+    for variant, each in found.preferences["x"].items():
+        own = [(group, lead) for group, names, lead in listed if variant in names]
+        leads = np.array([lead for _, lead in own])
+        assert each[:3] == (len(leads), (leads > 0).mean(), (leads == 0).sum())
+        worst = {group: lead for group, lead in sorted(own, reverse=True) if lead <= 0}
+        assert found.losses("x", variant)["lead"].to_dict() == worst
+
+
+def test_one_huge_set_is_counted_without_listing_its_comparisons():
+    rows = [("a", KEPT, n + 0.5) for n in range(20_000)]
+    rows += [("b", CHANGED, n) for n in range(20_000)]
+    assert contrasts(rows).preferences["x"][ALL][:2] == (20_000**2, 20_001 / 40_000)
+
+
+def duel(x, y, copies=1):
+    return [("a", KEPT, x, y)] * copies + [("b", CHANGED, 0.5, 0.5)]
+
+
+@pytest.mark.parametrize("copies", [1, 8])
+def test_with_equal_sets_the_paired_test_is_the_sign_test_however_large_they_are(copies):
+    sets = [duel(0, 1, copies)] * 12 + [duel(1, 0, copies)] * 3 + [duel(1, 1, copies)] * 5
+    [lead] = contrasts(*sets, metrics="xy").leads()
+    assert (lead["higher"], lead["lower"], lead["difference"]) == ("y", "x", 9 / 20)
+    assert lead["p"] == pytest.approx(stats.binomtest(12, 15).pvalue, abs=0.006)
+    assert lead["significant"]
+
+
+def test_two_metrics_are_compared_only_where_both_have_scores():
+    [lead] = contrasts(*[duel(1, 1)] * 5, *[duel(None, 0)] * 9, metrics="xy").leads()
+    assert (lead["difference"], lead["p"]) == (0, 1)
+    assert contrasts(*[duel(1, 0)] * 4, *[duel(None, 0)] * 9, metrics="xy").leads() == []
+
+
+def test_the_probes_keep_their_released_figures():
+    study = open_study(load_dataset("probes"), [METRICS["sbert"]])
+    found = Contrasts(study.dataset, study.frame[["sbert"]]).preferences["sbert"]
+    assert plain_data(found[ALL]) == [630, 0.701587, 0, [0.668254, 0.733333]]
+    assert plain_data(found["role-swap"]) == [90, 0.211111, 0, [0.133333, 0.288889]]
+    kept = ["paraphrase", "passive", "synonym"]
+    assert preference(study.frame, "sbert", kept, ["role-swap"]) == found["role-swap"]
+    assert preference(study.frame, "sbert", kept, ["tense"]) is None
