@@ -34,9 +34,7 @@ def using(jobs: int = 1, scheduler: str | None = None) -> Iterator[None]:
         raise InputError(f"the number of jobs must be at least 1, not {jobs}")
     pool: Pool | None = None
     if scheduler or jobs > 1:
-        from semlens.runtime import (
-            executors,  # joblib is slow to import, and one job has no need of it
-        )
+        from semlens.runtime import executors  # slow to import, and one job has no need of it
 
         pool = executors.Cluster(scheduler) if scheduler else executors.Processes(jobs)
     token = _POOL.set(pool)

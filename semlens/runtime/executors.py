@@ -1,8 +1,7 @@
-"""The joblib backends behind `semlens.runtime.batching`.
+"""The executors behind `semlens.runtime.batching`: local processes, or a Dask cluster.
 
-joblib's own don't suit a dashboard. Its local pool is shared by the whole process, so cancelling
-one run would kill another's workers. Its Dask backend waits for ever on a batch that kills its
-workers, and bypasses a cluster that has a single thread.
+Both are `concurrent.futures` executors. The local one is loky's, since the standard library's can't
+send a lambda or a notebook's function, and runs a script again in each worker.
 """
 
 import asyncio
@@ -12,37 +11,45 @@ import signal
 import sys
 import threading
 import time
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    as_completed,
+)
+from itertools import islice
 from typing import Any
 
 import joblib
-from joblib.externals.loky import ProcessPoolExecutor, process_executor
+from joblib.externals.loky import ProcessPoolExecutor
 
 from semlens.base import paths
 from semlens.errors import WorkerError
 
 CONNECT_SECONDS = 5
+_BATCHES_PER_JOB = 3  # under way at once: no worker idles, and few results wait for their turn
+_SCORING_FILES = (".py", ".txt", ".json", ".safetensors")  # code, word lists and weights
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _KEPT = "What was finished is kept, and another run goes on from there."
 
 
-class Pool(joblib.ParallelBackendBase):
+class Pool(ABC):
     """An executor of its own, which starts with the first batch and stays for the next metric."""
 
-    supports_retrieve_callback = True
     fewest_batches = 1  # that are worth sending out
     losses: tuple[type[BaseException], ...]
     loss_message: str
 
     def __init__(self, jobs: int) -> None:
-        super().__init__(nesting_level=0)
         self._jobs = jobs
-        self._executor: Any = None
+        self._executor: Executor | None = None
 
     @abstractmethod
-    def _start(self) -> Any:
+    def _start(self) -> Executor:
         """A new executor."""
 
     @abstractmethod
@@ -56,46 +63,27 @@ class Pool(joblib.ParallelBackendBase):
         receive: Callable[[int, Any], None],
         in_order: bool,
     ) -> None:
-        self._executor = self._executor or self._start()
-        parallel = joblib.Parallel(
-            self._jobs,
-            backend=self,
-            batch_size=1,
-            return_as="generator" if in_order else "generator_unordered",
-        )
-        calls = (joblib.delayed(_numbered)(work, *each) for each in enumerate(batches))
+        """Hand `receive` each batch's number and result. Any error ends the batches under way."""
+        executor = self._executor = self._executor or self._start()
+        unsent = enumerate(batches)
+        sent: dict[Future[Any], int] = {}
         try:
-            results = parallel(calls)
-            for number, result in results:
-                try:
-                    receive(number, result)
-                except BaseException as error:
-                    results.throw(error)  # joblib aborts now, not once the generator is collected
-                    raise
-        except self.losses as error:
-            raise WorkerError(f"{self.loss_message} {_KEPT}") from error
+            for _ in batches:
+                for number, batch in islice(unsent, _BATCHES_PER_JOB * self._jobs - len(sent)):
+                    sent[executor.submit(work, batch)] = number
+                future = next(iter(sent) if in_order else as_completed(sent))
+                receive(sent.pop(future), future.result())
+        except BaseException as error:
+            self._abort()
+            if isinstance(error, self.losses):
+                raise WorkerError(f"{self.loss_message} {_KEPT}") from error
+            raise
 
     def close(self) -> None:
-        self.abort_everything()
+        """End the workers, or leave the cluster."""
+        self._abort()
 
-    # What joblib asks of a backend.
-
-    def effective_n_jobs(self, n_jobs: int) -> int:
-        return max(2, n_jobs)  # told of one job, joblib would do the work itself
-
-    def submit(self, func: Callable[[], Any], callback: Any = None) -> Future[Any]:
-        try:
-            future = self._executor.submit(func)
-        except Exception as error:  # raised from joblib's callback, it would reach nobody
-            future = Future()
-            future.set_exception(error)
-        future.add_done_callback(callback)
-        return future
-
-    def retrieve_result_callback(self, future: Future[Any]) -> Any:
-        return future.result()
-
-    def abort_everything(self, ensure_ready: bool = True) -> None:
+    def _abort(self) -> None:
         executor, self._executor = self._executor, None
         if executor:
             self._stop(executor)
@@ -110,7 +98,7 @@ class Processes(Pool):
         "a worker process died. Each loads its own models: if memory ran out, use fewer jobs."
     )
 
-    def _start(self) -> Any:
+    def _start(self) -> Executor:
         threads = str(max(1, joblib.cpu_count() // self._jobs))
         return ProcessPoolExecutor(
             self._jobs,
@@ -171,16 +159,12 @@ class Cluster(Pool):
                 )
         return sum(self._client.nthreads().values())
 
-    def _start(self) -> Any:
+    def _start(self) -> Executor:
         return self._client.get_executor(pure=False)
 
     def _stop(self, executor: Any) -> None:
         if self._client.status == "running":
             executor.shutdown(wait=False)
-
-
-def _numbered(work: Callable[[Any], Any], number: int, batch: Any) -> tuple[int, Any]:
-    return number, work(batch)
 
 
 async def _greet(address: str) -> None:
@@ -194,14 +178,15 @@ async def _greet(address: str) -> None:
 
 
 def _code_digest() -> str:
-    """A checkout has no version number, and other code would store its scores as ours."""
-    files = (
-        path
-        for part in ("amr", "parsers", "metrics")
-        for path in (paths.PACKAGE / part).rglob("*.py")
-    )
-    code = "".join(sorted(path.read_text(encoding="utf-8") for path in files))
-    return hashlib.sha256(code.encode()).hexdigest()
+    """A hash of our package. A checkout has no version, and other code would score differently."""
+    files = (path for path in paths.PACKAGE.rglob("*") if path.suffix in _SCORING_FILES)
+    names = sorted(path.relative_to(paths.PACKAGE).as_posix() for path in files)
+    digest = hashlib.sha256()
+    for name in names:
+        if not name.startswith("dashboard/"):  # which only an installed package holds
+            content = (paths.PACKAGE / name).read_bytes().replace(b"\r\n", b"\n")
+            digest.update(name.encode() + content)
+    return digest.hexdigest()
 
 
 def _follow(parent: int) -> None:
@@ -213,7 +198,8 @@ def _follow(parent: int) -> None:
         os._exit(1)
 
     # loky would take the next metric's model for a leak, and restart the worker with a warning.
-    process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
+    # The name is private. Should it go, this sets a name that nothing reads.
+    vars(sys.modules[ProcessPoolExecutor.__module__])["_MAX_MEMORY_LEAK_SIZE"] = sys.maxsize
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":  # elsewhere a process keeps its parent's number
         threading.Thread(target=watch, daemon=True).start()

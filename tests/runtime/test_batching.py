@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import cloudpickle
+import joblib
 import psutil
 import pytest
 from distributed import LocalCluster
@@ -45,6 +46,15 @@ def progress(task, done, total):
 
 with batching.using(2):
     score_pairs(*pickle.load(sys.stdin.buffer), Workspace.local().cache, progress)
+"""
+UNGUARDED_SCRIPT = """
+from semlens.runtime import batching
+
+def tripled(number):
+    return 3 * number
+
+with batching.using(2):
+    batching.run(tripled, [1, 2], lambda _, result: print(result), in_order=True)
 """
 
 
@@ -134,6 +144,34 @@ def test_a_worker_that_loads_a_model_is_not_restarted():
 
     with batching.using(2):
         assert len(set(results(load, [0, 0, 350_000_000, 0, 0, 0, 0, 0]))) <= 2
+
+
+def test_workers_start_though_loky_has_lost_its_private_setting(monkeypatch):
+    loky = sys.modules[executors.ProcessPoolExecutor.__module__]
+    monkeypatch.delattr(loky, "_MAX_MEMORY_LEAK_SIZE")
+    monkeypatch.delattr(joblib.externals.loky, "process_executor")
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    monkeypatch.setattr(threading.Thread, "start", lambda _: None)
+    executors._follow(os.getppid())
+    assert sys.maxsize == loky._MAX_MEMORY_LEAK_SIZE
+
+
+def test_a_script_without_a_main_guard_sends_its_own_function_to_the_workers(tmp_path):
+    (tmp_path / "script.py").write_text(UNGUARDED_SCRIPT)
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    printed = subprocess.check_output([sys.executable, tmp_path / "script.py"], env=environment)
+    assert printed.split() == [b"3", b"6"]
+
+
+def test_only_a_few_batches_are_under_way_at_once(tmp_path):
+    def receive(number, _):
+        time.sleep(0 if number else 0.3)  # time for the workers to run ahead
+        ahead.append(len(list(tmp_path.iterdir())) - number)
+
+    ahead = []
+    with batching.using(2):
+        batching.run(lambda n: (tmp_path / str(n)).touch(), range(40), receive, in_order=True)
+    assert max(ahead) <= 6
 
 
 def test_a_single_batch_starts_no_process():
@@ -252,6 +290,20 @@ def test_a_cluster_with_another_version_is_refused(scheduler, monkeypatch, tmp_p
     monkeypatch.setattr(executors.paths, "PACKAGE", tmp_path)
     with pytest.raises(WorkerError, match="lacks this version"), batching.using(1, scheduler):
         pass
+
+
+def test_the_version_follows_every_file_but_the_dashboard(monkeypatch, tmp_path):
+    kinds = {path.suffix for path in executors.paths.PACKAGE.rglob("*.*") if path.is_file()}
+    scoring = kinds - {".pyc", ".css", ".amr", ".typed"}  # corpora travel with their batches
+    assert {".py", ".safetensors"} <= scoring
+    monkeypatch.setattr(executors.paths, "PACKAGE", tmp_path)
+    digests = []
+    for name in [*(f"any/new folder/file{kind}" for kind in scoring), "dashboard/app.py"]:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text("changed")
+        digests.append(executors._code_digest())
+    assert len(set(digests)) == len(scoring)
+    assert digests[-1] == digests[-2]
 
 
 def test_a_cluster_that_cannot_import_our_code_is_refused(scheduler, monkeypatch, tmp_path):
