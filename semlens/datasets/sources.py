@@ -34,13 +34,17 @@ class CorpusFile:
 
     def read(self, progress: Progress = silent) -> str:
         """Its text, downloaded on first use."""
+        return self.content(progress).decode("utf-8-sig")
+
+    def content(self, progress: Progress = silent) -> bytes:
+        """Its bytes, downloaded on first use."""
         checksum = _SOURCES[self.source]["sha256"][self.path]
         cached, *mirrored = self._local_paths()
         for path in (cached, *mirrored):
             if path.is_file():
                 content = _content(path)
                 if hashlib.sha256(content).hexdigest() == checksum:
-                    return content.decode("utf-8-sig")
+                    return content
         if mirrored:
             fault = "does not match its checksum" if mirrored[0].is_file() else "does not exist"
             raise DownloadError(f"{mirrored[0]} {fault}; check SEMLENS_MIRROR")
@@ -48,7 +52,7 @@ class CorpusFile:
         from semlens.base.downloads import download  # pooch is slow to import
 
         url = f"{_mirror().rstrip('/') or _ORIGIN}/{quote(self.address)}"
-        return download(url, cached, checksum, progress).read_bytes().decode("utf-8-sig")
+        return download(url, cached, checksum, progress).read_bytes()
 
     def _local_paths(self) -> list[Path]:
         folders = [paths.home() / "corpora"]
