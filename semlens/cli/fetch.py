@@ -1,6 +1,6 @@
 """`semlens fetch`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Annotated
 
@@ -23,12 +23,12 @@ def fetch(
     """Download now what would be downloaded on first use."""
     from semlens.datasets import DATASETS
     from semlens.datasets.corpora import propbank
-    from semlens.metrics import METRICS, small_metrics, usual_names
+    from semlens.metrics import METRICS, metrics_for
     from semlens.metrics.base import Metric
     from semlens.parsers import PARSERS
     from semlens.server.start_up import try_out
 
-    def fetch_models(metrics: Sequence[Metric], progress: Progress) -> None:
+    def fetch_models(metrics: Iterable[Metric], progress: Progress) -> None:
         for metric in metrics:
             try_out(metric, progress)
 
@@ -39,7 +39,7 @@ def fetch(
     known: dict[str, Callable[[Progress], object]] = {
         **corpora,
         **{name: partial(fetch_models, [metric]) for name, metric in METRICS.items()},
-        "small-models": partial(fetch_models, [small_metrics()[name] for name in usual_names()]),
+        "small-models": partial(fetch_models, metrics_for(size="small").choose().values()),
         **{name: parser.fetch for name, parser in PARSERS.items()},
     }
     chosen = {name: look_up("download", name, known) for name in names or corpora}

@@ -8,20 +8,12 @@ from semlens.analysis.summary import Summary
 from semlens.base.languages import ENGLISH
 from semlens.base.progress import Progress, silent
 from semlens.datasets import DATASETS
-from semlens.datasets.corpora import bamboo
 from semlens.datasets.corpora.semrel import SPLITS, semrel
-from semlens.metrics import (
-    METRICS,
-    get_metric,
-    metrics_for,
-    small_metrics,
-    usual_metrics,
-    usual_names,
-)
+from semlens.metrics import METRICS, Size, get_metric, metrics_for
 from semlens.metrics.base import Metric
+from semlens.metrics.encoders import commits
 from semlens.metrics.sand.metric import MODEL_KEY, Sand
-from semlens.metrics.scoring import explain_pair, explanation_signature, score_pairs
-from semlens.metrics.vector_metric import VectorMetric
+from semlens.metrics.scoring import explain_pair, score_pairs
 from semlens.pairs import About, Dataset
 from semlens.parsers import get_parser
 from semlens.parsers.parsing import sentence_key, stored_parse
@@ -33,20 +25,22 @@ from semlens.runtime.cache import Cache
 from semlens.studies.running import open_study
 
 Tables = dict[str, list[tuple[str, str, Any]]]  # by signature: pair id, key and result
+# These have every metric, and the settings of published work.
+_IN_FULL = ("probes", "sts16", "checklist")
+# These have every metric of similarity. The rest have the usual ones, as they are large.
+_CHALLENGES = ("sts3k", "semantoneg", "demetr")
 
 
 def shipped_metrics(about: About) -> list[Metric]:
-    """The defaults, the sandbox's small models, and the settings of published work."""
-    if about.name in bamboo.ABOUT:  # 8,000 pairs, which would take SAND's large model long
-        return list(dict.fromkeys([*usual_metrics(about), *_light_metrics()]))
-    metrics = [*metrics_for(about.language).values(), *small_metrics(about.language).values()]
+    """The metrics whose scores we ship for a dataset: at least the usual, large and small."""
+    metrics = [*_usual(about), *_usual(about, "small")]
+    if about.name in _IN_FULL + _CHALLENGES:
+        metrics += [each for each in metrics_for().values() if each.measures == "similarity"]
+    if about.name in _IN_FULL:
+        variants = get_metric("smatch", top="concept"), get_metric("smatch", search="hill-climbing")
+        metrics += [Sand(), *variants]
     if about.rated_for == "relatedness":
         metrics.append(Sand(about.language, "extended"))
-    else:
-        metrics += [
-            get_metric("smatch", top="concept"),
-            get_metric("smatch", search="hill-climbing"),
-        ]
     if about.name == paper.DATASET:
         metrics.append(get_metric("bertscore", prefix_space=False))
     return list(dict.fromkeys(metrics))
@@ -54,10 +48,10 @@ def shipped_metrics(about: About) -> list[Metric]:
 
 def precompute(dataset: Dataset, folder: Path, cache: Cache, progress: Progress = silent) -> None:
     """Write a dataset's folder beneath `folder`. What is stored and still valid is reused."""
-    about, tables = dataset.about, _scores(dataset, cache, progress)
-    reports = {"summary": _report(dataset, usual_metrics(about), cache)}
+    about, tables = dataset.about, _scores(dataset, cache, progress) | _commits(dataset)
+    reports = {"summary": _report(dataset, _usual(about), cache)}
     if about.language == ENGLISH:
-        reports["light summary"] = _report(dataset, _light_metrics(), cache)
+        reports["light summary"] = _report(dataset, _light_metrics(about), cache)
     if about.model_written:  # an explanation holds the words, so only our own may ship
         tables |= _explanations(dataset, cache, progress)
     if DATASETS[about.name].parsed:
@@ -74,13 +68,25 @@ def _report(dataset: Dataset, metrics: list[Metric], cache: Cache) -> Summary:
     return build_report(open_study(dataset, metrics, cache), cache=cache)
 
 
-def _light_metrics() -> list[Metric]:
-    return [small_metrics()[name] for name in usual_names()]
+def _usual(about: About, size: Size = "default") -> list[Metric]:
+    return list(metrics_for(about.language, about.rated_for, size).choose().values())
+
+
+def _light_metrics(about: About) -> list[Metric]:
+    return [metric for metric in _usual(about, "small") if not metric.large]
+
+
+def _commits(dataset: Dataset) -> Tables:
+    found: dict[str, str] = {}
+    for metric in shipped_metrics(dataset.about):
+        found |= commits.model_commits(metric, dataset.pairs)
+    rows = [(model, commits.commit_key(model), commit) for model, commit in found.items()]
+    return {commits.SIGNATURE: rows}
 
 
 def _scores(dataset: Dataset, cache: Cache, progress: Progress) -> Tables:
     return {
-        metric.signature: [
+        metric.storage_key: [
             (pair.id, pair.fingerprint(metric.needs), score)
             for pair, score in zip(
                 dataset.pairs, score_pairs(dataset.pairs, metric, cache, progress), strict=True
@@ -94,8 +100,8 @@ def _scores(dataset: Dataset, cache: Cache, progress: Progress) -> Tables:
 def _explanations(dataset: Dataset, cache: Cache, progress: Progress) -> Tables:
     tables: Tables = {}
     for metric in METRICS.values():
-        if isinstance(metric, VectorMetric):
-            rows = tables[explanation_signature(metric)] = []
+        if metric.explanation:
+            rows = tables[metric.explanation_key] = []
             for pair in dataset.pairs:
                 explanation = dataclasses.asdict(explain_pair(pair, metric, cache))
                 rows.append((pair.id, pair.fingerprint(metric.needs), explanation))

@@ -13,8 +13,7 @@ from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from semlens.base.progress import Progress
-from semlens.metrics.base import Receive, Score
-from semlens.metrics.vector_metric import VectorMetric
+from semlens.metrics.base import Metric, Receive, Score
 from semlens.pairs import Pair
 from semlens.runtime import batching
 from semlens.runtime.cache import Cache
@@ -24,8 +23,11 @@ KEPT_BYTES = 500_000_000  # of encodings that wait for a later batch. Others are
 
 
 @dataclass(frozen=True)
-class EncodingMetric(VectorMetric):
+class EncodingMetric(Metric):
     """A metric whose model sees one sentence at a time."""
+
+    family = "vector"
+    needs = "sentences"
 
     @abstractmethod
     def encode(self, texts: Sequence[str]) -> list[Any]:

@@ -116,7 +116,7 @@ def sentence_encoder(model: str) -> Any:
         return _sped_up(SentenceTransformer(str(folder), model_kwargs={**_FULL_PRECISION}))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=3)
 def pair_encoder(model: str, kind: str) -> Any:
     """A cross-encoder of the kind that a metric runs. Call and use it under IN_USE."""
     with _explained(model):
