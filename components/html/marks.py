@@ -6,9 +6,11 @@ from markupsafe import Markup
 
 from components.html import metric_styles
 from components.html.markup import Content, join, number, tag
+from semlens.base.wording import typeset
 from semlens.export.figures.palette import RATING_COLOUR
 
 Z_REACH = 3
+_FEW_LANES, _LANE_REMS = 6, 0.45
 _ABOVE, _BELOW = "#b5479c", "#4f9a3c"  # neither is a metric's colour
 
 
@@ -74,15 +76,17 @@ def z_strip(z: Mapping[str, float], raw: Mapping[str, float], rating_z: float) -
     """Each metric's z-score on a lane of its own, against the rating's as an upright line."""
     parts = [tag("i.zero", style="left:50%")]
     if rating_z == rating_z:
-        explanation = f"Rating: z = {rating_z:+.2f}"
+        explanation = f"Rating: z = {typeset(rating_z, '+.2f')}"
         parts.append(tag("i.rating", style=f"left:{_z_place(rating_z)}", data_tip=explanation))
     said = []
     for lane, (name, value) in enumerate(z.items()):
         if value == value:
-            said.append(f"{metric_styles.title(name)}: score {raw[name]:.3f}, z = {value:+.2f}")
+            figures = f"score {typeset(raw[name])}, z = {typeset(value, '+.2f')}"
+            said.append(f"{metric_styles.title(name)}: {figures}")
             style = f"left:{_z_place(value)};top:{(lane + 0.5) / len(z):.0%}"
             parts.append(metric_styles.marker(name, style, said[-1]))
-    return tag("span.strip", parts, role="img", aria_label="; ".join(said))
+    height = f"height:{len(z) * _LANE_REMS:.1f}rem" if len(z) > _FEW_LANES else None
+    return tag("span.strip", parts, role="img", aria_label="; ".join(said), style=height)
 
 
 def z_axis() -> Markup:

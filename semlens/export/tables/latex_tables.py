@@ -20,9 +20,9 @@ __all__ = ["LatexStyle", "table"]
 
 # Widths are in digits of the table's font, for a page such as the ACL's.
 _COLUMN, _PAGE = 48, 98
-_GUTTER, _NARROWEST, _LONG, _HEADING = 1.7, 14, 28, 10
+_GUTTER, _NARROWEST, _LONG, _HEADING = 1.7, 14, 28, 12
 _EMS_OF_A_DIGIT, _SMALL_PRINT = 0.5, 0.7
-_LINES_IN_A_FLOAT = 44
+_LINES_IN_A_FLOAT = 40
 _FLOATS_HELD = 10  # LaTeX stops with an error if too many are waiting for a page
 
 
@@ -66,7 +66,7 @@ def table(sheet: Sheet, style: LatexStyle | None = None) -> str:
         lines += [
             rf"\begin{{{name}}}[htbp]",
             r"\centering\small\setlength{\tabcolsep}{4pt}",
-            caption,
+            caption + r"\smallskip",
             r"\providecommand{\resizebox}[3]{#3}% With graphicx, a wide table shrinks to fit.",
             "\n\\par\\medskip\n".join(tabulars),
             *(_notes(notes) if place == len(floats) - 1 else ()),
@@ -210,7 +210,7 @@ def _tabulars(sheet: Sheet, layout: _Layout, block: list[int]) -> Iterator[tuple
         if rows and height + lines > _LINES_IN_A_FLOAT:
             yield tabular(rows), height
             rows, height = [], head_height
-        rows.append(_row(text for text, _ in cells))
+        rows.append(_row(text for text, _ in cells) + (r" \addlinespace[3pt]" if lines > 1 else ""))
         height += lines
     yield tabular(rows), height
 
@@ -232,7 +232,7 @@ def _guarded(line: str) -> str:
 def _stack(lines: Sequence[str], side: str, anchor: str) -> str:
     if len(lines) == 1:
         return lines[0]
-    body = r"\\".join(map(_guarded, lines))
+    body = r"\\[-1pt]".join(lines)
     return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{body}\end{{tabular}}"
 
 
