@@ -6,7 +6,7 @@ import streamlit as st
 
 from components.html import metric_styles
 from components.html.markup import aside, notice, sentence, show
-from components.results import charts, pair_lists, plots
+from components.results import pair_lists, plots
 from components.shell import progress_bars, sidebar
 from components.shell.downloads import show_sheet
 from components.shell.tables import drawn
@@ -15,9 +15,10 @@ from components.state.view import View
 from semlens.base import profile
 from semlens.datasets.corpora.semrel import SPLITS, semrel
 from semlens.errors import SemlensError
+from semlens.export.figures.charts import Scatter
 from semlens.export.tables.sand_sheets import spearman_figure
 from semlens.export.tables.sheets import Figure, Sheet, Text
-from semlens.metrics import METRICS
+from semlens.metrics import metrics_for
 from semlens.metrics.sand.features import MEANINGS, SEVEN
 from semlens.metrics.sand.metric import Sand
 from semlens.metrics.sand.regressors import PAPER_REGRESSORS
@@ -63,7 +64,6 @@ def refit_lab(language: str) -> None:
         spearman_figure(figures(predicted, held)),
     )
     show(drawn(Sheet("Your fit", [header], [[result]], style="refit")))
-    aside("Predicted against rated. Click a point to open its pair.")
     errors = (predicted - held["gold"]).sort_values(key=abs, ascending=False).head(_LISTED)
     params = {
         **_in_dataset(f"semrel-{language}"),
@@ -72,8 +72,9 @@ def refit_lab(language: str) -> None:
         "features": None if fit.features == SEVEN else fit.features,
         "regressor": None if regressor == Sand(language).regressor else regressor,
     }
-    chart = charts.against_rating(held, predicted, metric_styles.look("sand"), "Predicted")
-    plots.pair_plot(chart, "refit", "Predicted against rated", params)
+    chart = Scatter(held["gold"], predicted, "Rating", "Predicted")
+    aside(f"Predicted against rated. Click a point to open its pair. {chart.note}")
+    plots.show_scatter(chart, held, metric_styles.look("sand"), params)
     st.subheader("The largest errors", anchor=False)
     rows = [
         [
@@ -128,7 +129,7 @@ def against_similarity() -> None:
         params = {
             **listed.params,
             **_in_dataset(paper.DATASET),
-            "metrics": [*METRICS],
+            "metrics": [*metrics_for().usual, "sand"],
             "n": str(_LISTED),
         }
         pair_lists.show_pairs(view, listed._replace(params=params), list(_COMPARED), _LISTED)

@@ -11,16 +11,17 @@ from semlens.analysis.schema import Summary
 from semlens.base.wording import listed, typeset
 from semlens.export.citations import bibtex, cited_works, methods_paragraph
 from semlens.export.figures import palette
+from semlens.export.figures.charts import Scatter
 from semlens.export.figures.graphs import graph_scene
-from semlens.export.figures.scatter import MOST_POINTS, is_spread, scatter
+from semlens.export.figures.printing import figure_file, scatter_svg
+from semlens.export.figures.report_charts import CHARTS, report_chart
 from semlens.export.figures.scene import to_svg
-from semlens.export.tables.cells import number
+from semlens.export.tables.cells import shown
 from semlens.export.tables.report_sheets import report_sheets
 from semlens.export.tables.sheets import render
 from semlens.export.text import join, one_line, tag
-from semlens.metrics import METRICS
+from semlens.metrics import looks_of
 from semlens.metrics.base import Metric
-from semlens.metrics.graph_metric import GraphMetric
 from semlens.pairs import About, Pair
 from semlens.reports import paper
 from semlens.reports.report import extent, headline
@@ -51,6 +52,9 @@ def html_report(
     """Without the `study` there are no pairs to plot or show."""
     tables = {key: Markup(render(each, "html")) for key, each in report_sheets(report).items()}
     findings = [tables.pop(key) for key in _FINDINGS if key in tables]
+    phenomena = (
+        [*_chart(report, "phenomena"), tables.pop("phenomena")] if "phenomena" in tables else []
+    )
     pairs = _Pairs(report, study) if study else None
     stands_out = about.model_written or report["selection"] or report["corrected"]
     body = join(
@@ -59,7 +63,8 @@ def html_report(
         tag("p.note", one_line(about.summary)),
         tag("p.lead", one_line(headline(report, about))),
         tag("p.notice" if stands_out else "p.note", one_line(extent(report, about))),
-        _section("Against the ratings", findings),
+        _section("Findings", [*_chart(report, "correlations"), *findings]),
+        _section("By phenomenon", phenomena),
         _section("Pair by pair", pairs.plots() if pairs else []),
         _section("Where the metrics disagree most", pairs.disputed() if pairs else []),
         _section("In detail", list(tables.values())),
@@ -80,6 +85,15 @@ def _style() -> str:
 
 def _section(heading: str, parts: Sequence[Markup]) -> Markup | None:
     return join(tag("section", tag("h2", heading), parts), "\n") if parts else None
+
+
+def _chart(report: Summary, kind: str) -> list[Markup]:
+    """One of the figures for print, if the report has anything to draw in it."""
+    draw, _ = CHARTS[kind]
+    if not draw(report).estimates:
+        return []
+    svg = figure_file(report_chart(report, kind), "svg", columns=2).decode()
+    return [tag("figure.print", Markup(svg[svg.index("<svg") :]))]
 
 
 def _methods(report: Summary, about: About, metrics: Sequence[Metric]) -> list[Markup]:
@@ -104,38 +118,32 @@ class _Pairs:
         self.study = study
         self.titles = {name: one_line(each["title"]) for name, each in report["metrics"].items()}
         self.names = [name for name, each in report["metrics"].items() if each["n"]]
-        extras = [name for name in self.titles if name not in METRICS]
-        self.colours = {name: palette.colour(name) for name in self.titles}
-        self.colours |= {name: palette.colour(name, at) for at, name in enumerate(extras)}
+        self.looks = looks_of(report["metrics"])
         model_written = study.dataset.about.model_written
         self.titles["gold"] = "Model-labelled rating" if model_written else "Rating"
-        self.colours["gold"] = palette.RATING_COLOUR
 
     def plots(self) -> list[Markup]:
         """Each metric against the ratings or, if there are none, against the first metric."""
         frame = self.study.frame
         if not self.names:
             return []
-        base, *others = ["gold"] * bool(frame["gold"].count()) + self.names
-        plots = [
-            tag("figure", tag("figcaption", self._label(name)), plot)
+        base, *others = ["gold", *self.names] if frame["gold"].count() else self.names
+        charts = {
+            name: Scatter(frame[base], frame[name], self.titles[base], self.titles[name])
             for name in others
-            if (
-                plot := scatter(
-                    frame[base],
-                    frame[name],
-                    self.titles[base],
-                    self.titles[name],
-                    self.colours[name],
-                )
+        }
+        charts = {name: chart for name, chart in charts.items() if not chart.points.empty}
+        if not charts:
+            return []
+        plots = (
+            tag(
+                "figure", tag("figcaption", self._label(name)), scatter_svg(chart, self.looks[name])
             )
-        ]
-        note = "A point is a pair. Each plot has its own scale."
-        if len(frame) > MOST_POINTS:
-            note += f" A plot shows at most {MOST_POINTS:,} pairs, drawn at random."
-        if is_spread(frame[base]):
-            note += " Points are spread sideways so that they don't hide each other."
-        return [tag("p.note", note), tag("div.plots", plots)] if plots else []
+            for name, chart in charts.items()
+        )
+        fullest = max(charts.values(), key=lambda chart: len(chart.points))
+        note = f"A point is a pair. Each plot has its own scale. {fullest.note}"
+        return [tag("p.note", note), tag("div.plots", plots)]
 
     def disputed(self) -> list[Markup]:
         z = z_scores(self.study.frame[self.names]).dropna(axis=1, how="all")
@@ -149,17 +157,16 @@ class _Pairs:
             "deviations. These pairs have the greatest variance in the distances of "
             f"{listed(self.titles[name] for name in compared)}."
         )
-        shown = [self._pair(self.study.pair(id_), z.loc[id_]) for id_ in ids]
-        return [tag("p.note", note), *shown] if shown else []
+        pairs = [self._pair(self.study.pair(id_), z.loc[id_]) for id_ in ids]
+        return [tag("p.note", note), *pairs] if pairs else []
 
     def _pair(self, pair: Pair, z: pd.Series) -> Markup:
         def score(name: str, value: str, aside: str = "") -> Markup:
-            value, aside = (text.replace("-", "−") for text in (value, aside))
             return tag("li", self._label(name), " ", tag("b", value), " ", tag("small", aside))
 
-        scores = [] if pair.gold is None else [score("gold", f"{pair.gold:g}")]
+        scores = [] if pair.gold is None else [score("gold", typeset(pair.gold, ".3g"))]
         scores += (
-            score(name, number(self.study.score(name, pair.id).value), _signed(z[name]))
+            score(name, shown(self.study.score(name, pair.id).value).text, _signed(z[name]))
             for name in z.index
         )
         heading = tag("h3", "Pair ", tag("bdi", one_line(pair.id)))
@@ -170,8 +177,8 @@ class _Pairs:
         sentences = pair.sentence_a, pair.sentence_b
         for name in reversed(self.names):
             metric, score = self.study.metrics[name], self.study.score(name, pair.id)
-            if isinstance(metric, GraphMetric) and score.value is not None:
-                scene = graph_scene(metric.explain(pair, score), sentences, metric.title)
+            if metric.aligns and score.value is not None:
+                scene = graph_scene(metric.alignment(pair, score), sentences, metric.title)
                 return tag("div.scroll", to_svg(scene, inline=True), tabindex=0)
         return join(
             tag("p.sentence", tag("b", letter), tag("bdi", one_line(sentence)))
@@ -180,5 +187,6 @@ class _Pairs:
         )
 
     def _label(self, name: str) -> Markup:
-        marker = tag("i.marker", style=f"background:{self.colours[name]}")
-        return join(marker, tag("bdi", self.titles[name]))
+        look = self.looks.get(name)
+        style = look and f"background:{look.colour};clip-path:{look.clip_path}"
+        return join(tag("i.marker", style=style) if look else None, tag("bdi", self.titles[name]))

@@ -14,7 +14,7 @@ from semlens.metrics import metrics_for
 from semlens.metrics.base import Metric
 from semlens.metrics.given import COLUMN, Given
 from semlens.pairs import About
-from semlens.reports.report import extent, headline
+from semlens.reports.report import extent, headline, scope
 from semlens.studies.study import Study
 
 __all__ = ["REPORT_FORMATS", "plain_text", "render_report"]
@@ -56,7 +56,7 @@ def _markdown(report: Summary, about: About, study: Study | None) -> str:
         markdown(extent(report, about)),
         markdown(headline(report, about)),
         "## Results",
-        *(render(sheet, "markdown").strip() for sheet in _tables(report, about)),
+        *(render(sheet, "markdown").strip() for sheet in _tables(report)),
         "## Methods",
         markdown(methods),
     ]
@@ -73,7 +73,7 @@ def _latex(
         rf"\section*{{{latex.escape(about.title)}}}",
         latex.escape(extent(report, about)),
         latex.escape(headline(report, about)),
-        *(render(sheet, "latex", style) for sheet in _tables(report, about)),
+        *(render(sheet, "latex", style) for sheet in _tables(report)),
         r"\clearpage\section*{Methods}",
         rf"{{\raggedright {latex.escape(methods)}\par}}",
     ]
@@ -89,10 +89,9 @@ def _html(report: Summary, about: About, study: Study | None) -> str:
     return html_report(report, about, study, _metrics(report, about, study))
 
 
-def _tables(report: Summary, about: About) -> Iterable[Sheet]:
+def _tables(report: Summary) -> Iterable[Sheet]:
     """Tables get copied out one by one, so each repeats any filter and corrections."""
-    is_plain = not (report["selection"] or report["corrected"])
-    return report_sheets(report, "" if is_plain else extent(report, about)).values()
+    return report_sheets(report, scope(report)).values()
 
 
 def _methods(report: Summary, about: About, study: Study | None) -> tuple[str, list[str]]:

@@ -17,11 +17,16 @@ def test_the_fit_follows_the_features_and_an_error_opens_that_fit(page, serve):
     page.locator(".st-key-url-regressor").get_by_text("Random forest").click()
     errors = page.locator(".st-key-table-largest-errors")
     expect(errors.locator(".sentences a").first).to_have_attribute("href", re.compile("forest"))
-    spearman, predicted = result.inner_text(), errors.locator("td data").nth(1).get_attribute("value")
+    spearman, predicted = (
+        result.inner_text(),
+        errors.locator("td data").nth(1).get_attribute("value"),
+    )
 
     errors.locator(".sentences a").first.click()
     expect(page.locator(".st-key-pager")).to_contain_text("1 of 8 in the largest errors")
-    expect(page.get_by_text("SAND is your own fit here: Random forest, with ST, 1-grams")).to_be_visible()
+    expect(
+        page.get_by_text("SAND is your own fit here: Random forest, with ST, 1-grams")
+    ).to_be_visible()
     assert float(score(page, "sand").inner_text()) == pytest.approx(float(predicted), abs=0.0006)
     waterfall = page.locator("table.waterfall")
     end = waterfall.locator("tr").last.locator("b").inner_text()

@@ -46,7 +46,7 @@ def test_a_linked_page_shows_the_rows_figures(study):
 
 
 def test_with_small_models_no_row_on_a_large_one_has_a_link(study, adopt):
-    adopt(profile.LIGHT)
+    adopt(profile.Profile(small_models=True))
     texts = [what.text for what, _ in linked(study)]
     assert "Mean of Smatch" in texts
     assert not [text for text in texts if re.search("BERT|Rank|disagree", text)]

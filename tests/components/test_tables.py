@@ -38,7 +38,7 @@ def test_a_file_has_what_was_typed_and_none_of_the_drawing():
     def unreachable():
         raise AssertionError("a file is made outside the page's thread")
 
-    sheet = Sheet("Notes", ["Note"], [[Drawn("doesn't get \"R&D\"", unreachable)]], scope="All.")
+    sheet = Sheet("Notes", ["Note"], [[Drawn('doesn\'t get "R&D"', unreachable)]], scope="All.")
     assert render(sheet, "csv") == 'Note,Notes\n"doesn\'t get ""R&D""",All.\n'
 
 

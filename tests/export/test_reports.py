@@ -7,9 +7,8 @@ from markdown_it import MarkdownIt
 
 from semlens.analysis.disagreement import disagreement, z_scores
 from semlens.datasets import load_dataset
-from semlens.export.figures.scatter import MOST_POINTS, scatter
 from semlens.export.reports import REPORT_FORMATS, render_report
-from semlens.metrics import usual_metrics
+from semlens.metrics import metrics_for
 from semlens.metrics.base import Score
 from semlens.reports.report import build_report
 from semlens.studies.running import open_study
@@ -29,7 +28,7 @@ def body_of(html):
 @pytest.fixture(scope="module")
 def probes():
     dataset = load_dataset("probes")
-    study = open_study(dataset, usual_metrics(dataset.about))
+    study = open_study(dataset, metrics_for().choose().values())
     return build_report(study), dataset.about, study
 
 
@@ -66,18 +65,20 @@ def test_html_ranks_disagreement_as_the_page_does_and_says_over_what(probes):
 def test_html_plots_each_metric_and_draws_disputed_pairs(probes):
     body = body_of(render_report(*probes, "html"))
     plots = body.findall(".//svg[@class='scatter']")
-    assert [len(plot.findall(".//circle")) for plot in plots] == [300] * 6
+    assert [len(plot.findall(".//g[@class='points']//use")) for plot in plots] == [300] * 6
     assert len(body.findall(".//article//svg")) == 5
 
 
 def test_html_fetches_and_runs_nothing(probes):
-    assert not re.search(r"<script|<link|src=|href=|url\(|@import", render_report(*probes, "html"))
+    assert not re.search(
+        r"<script|<link|src=|href=.(?!#)|url\((?!#)|@import", render_report(*probes, "html")
+    )
 
 
 def test_a_stored_report_needs_no_pairs(probes):
     report, about, _ = probes
     html = render_report(report, about, None, "html")
-    assert "<svg" not in html
+    assert "<article" not in html and 'class="scatter"' not in html
     assert "Smatch (Cai and Knight 2013)" in html
 
 
@@ -113,10 +114,15 @@ def test_one_pair_gives_a_report(format):
     assert "no correlation" in rendered(study_of(size=1), format)
 
 
-@pytest.mark.parametrize("scale", [1e-9, 1, -1e12])
-def test_a_large_plot_is_a_sample_that_fits_its_axes(scale):
-    frame = study_of(size=2 * MOST_POINTS, scale=scale).frame
-    plot = ElementTree.fromstring(scatter(frame["gold"], frame["column:mine"], "x", "y", "red"))
-    heights = [float(dot.get("cy")) for dot in plot.iter("circle")]
-    assert len(heights) == MOST_POINTS
-    assert 0 < min(heights) < 30 and 150 < max(heights) < 180
+@pytest.mark.parametrize("format", REPORT_FORMATS)
+def test_each_format_has_the_raters_beside_the_metrics(format):
+    study = study_of()
+    pairs = tuple(
+        replace(pair, ratings=(("x", pair.gold), ("y", pair.gold + n % 2)))
+        for n, pair in enumerate(study.dataset.pairs)
+    )
+    study = replace(study, dataset=replace(study.dataset, pairs=pairs))
+    raters, text = build_report(study)["raters"], rendered(study, format)
+    assert f"alpha (interval level) is {raters['alpha']:.3f} [" in text
+    ceiling = f"{raters['ceiling']:.{4 if format == 'text' else 3}f}"
+    assert re.search(f"Human ceiling.*{ceiling}", text)

@@ -11,6 +11,7 @@ from semlens.analysis.schema import (
     MetricSummary,
     PaperRow,
     PaperSummary,
+    RatersSummary,
     Summary,
     interval_of,
 )
@@ -32,6 +33,7 @@ from semlens.export.tables.cells import (
     Sheet,
     Text,
     failing,
+    shown,
 )
 from semlens.export.tables.slice_sheets import phenomena_sheet
 from semlens.export.text import tag
@@ -59,7 +61,13 @@ def report_sheets(report: Summary, scope: str = "") -> dict[str, Sheet]:
         "phenomena": phenomena_sheet(report.get("phenomena", {}), titles),
     }
     signatures = [each["signature"] for each in report["metrics"].values()]
-    sheets = {key: replace(sheet, signatures=signatures) for key, sheet in sheets.items()}
+    caveats = [each["caveat"] for each in report["metrics"].values() if each.get("caveat")]
+    added = dict.fromkeys(("contrasts", "correlations", "sources"), caveats)
+    added["phenomena"] = [*caveats, *filter(None, [report.get("phenomena_note")])]
+    sheets = {
+        key: replace(sheet, notes=[*sheet.notes, *added.get(key, ())], signatures=signatures)
+        for key, sheet in sheets.items()
+    }
     if "paper" in report:
         sheets["paper"] = _paper(report["paper"])
     return {key: replace(sheet, scope=scope) for key, sheet in sheets.items() if sheet.rows}
@@ -115,16 +123,37 @@ def _correlations(report: Summary) -> Sheet:
         [letters[name], _named(report, name), _count(each), *(estimate(name, m) for m in METHODS)]
         for name, each in metrics.items()
     ]
+    notes = [note for each in metrics.values() for note in _left_out(each)]
+    if metrics and (raters := report.get("raters")):
+        rows.append(_ceiling(raters))
+        notes.append(_agreement(raters))
     headings = (Text(m.title(), "with its 95% interval", term=m.title()) for m in METHODS)
     key = [f"Letters name the rows that a figure is significantly above: {_ADJUSTED}."]
     return Sheet(
         f"Against the ratings, pooled, with 95% intervals by {report['resampled_by']}",
         [Column("Row", "file"), "Metric", "Pairs", *headings],
         rows,
-        [note for each in metrics.values() for note in _left_out(each)],
+        notes,
         key=key if report["differences"] else (),
         best="column",
         style="correlations",
+    )
+
+
+def _ceiling(raters: RatersSummary) -> list[Cell]:
+    ceilings = {"pearson": raters["ceiling_pearson"], "spearman": raters["ceiling"]}
+    why = "too few pairs, or their raters don't agree"
+    figures = (Figure(ceilings[m], competes=False, why=why, picture=Dot()) for m in METHODS)
+    return ["", Text("Human ceiling", term="human ceiling"), raters["pairs"], *figures]
+
+
+def _agreement(raters: RatersSummary) -> str:
+    alpha, interval, _ = shown(Figure(raters["alpha"], raters["alpha_interval"]))
+    found = "can't be computed" if raters["alpha"] is None else f"is {alpha} {interval}".strip()
+    return (
+        f"Among {counted(raters['n'], 'rater')}, Krippendorff's alpha (interval level) {found}. "
+        "The human ceiling is how well their mean ratings would correlate with a second panel's: "
+        "split halves, corrected by Spearman-Brown."
     )
 
 
