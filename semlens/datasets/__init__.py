@@ -4,8 +4,11 @@ from semlens.base.lookup import look_up
 from semlens.base.progress import Progress, silent
 from semlens.datasets.corpora import bamboo
 from semlens.datasets.corpora.checklist import CHECKLIST
+from semlens.datasets.corpora.demetr import DEMETR
 from semlens.datasets.corpora.probes import PROBES
+from semlens.datasets.corpora.semantoneg import SEMANTONEG
 from semlens.datasets.corpora.semrel import SEMREL_ENG, SEMREL_ESP
+from semlens.datasets.corpora.sts3k import STS3K
 from semlens.datasets.corpora.sts16 import STS16
 from semlens.datasets.corpus import Corpus
 from semlens.pairs import Dataset
@@ -17,6 +20,9 @@ DATASETS: dict[str, Corpus] = {
     "sick": bamboo.corpus("sick"),
     "para": bamboo.corpus("para"),
     "checklist": CHECKLIST,
+    "sts3k": STS3K,
+    "semantoneg": SEMANTONEG,
+    "demetr": DEMETR,
     "semrel-eng": SEMREL_ENG,
     "semrel-esp": SEMREL_ESP,
 }

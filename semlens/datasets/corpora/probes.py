@@ -50,4 +50,5 @@ PROBES = Corpus(
     ),
     files=[],
     read=_read,
+    has_sets=True,
 )
