@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from components.html.glossary import term
 from components.html.markup import as_text, tag, tip
-from semlens.metrics import METRICS, looks_of
+from semlens.metrics import METRICS, looks_of, metrics_for
 from semlens.metrics.base import Metric
 from semlens.metrics.given import COLUMN, SAVED, Given
 from semlens.metrics.looks import Look
@@ -59,4 +59,4 @@ def signatures(lines: Iterable[str], *, folded: bool = True) -> Markup:
 def _metric(name: str) -> Metric:
     shown, _ = st.session_state.get(_ON_THIS_PAGE, ({}, {}))
     given = name if name.startswith((COLUMN, SAVED)) else COLUMN + name
-    return shown.get(name) or METRICS.get(name) or Given(given)
+    return shown.get(name) or METRICS.get(name) or metrics_for().get(name) or Given(given)

@@ -10,11 +10,13 @@ from semlens.metrics import functions
 from semlens.metrics.base import Metric
 from semlens.metrics.bertscore import BertScore
 from semlens.metrics.choosing import MetricSet
+from semlens.metrics.cross_encoder import CrossEncoder
 from semlens.metrics.encoders import models
 from semlens.metrics.given import COLUMN, SAVED, Given
 from semlens.metrics.lens.metric import Lensmatch
 from semlens.metrics.lexical import Bleu, Chrf, Overlap
 from semlens.metrics.looks import Look, assign_looks
+from semlens.metrics.nli import Nli
 from semlens.metrics.s2match import S2match
 from semlens.metrics.s2match_context import S2matchContext
 from semlens.metrics.sand.metric import Sand
@@ -30,6 +32,8 @@ METRICS: dict[str, Metric] = {
     "sbert": Sbert(),
     "bertscore": BertScore(),
     "sand": Sand(),
+    "cross-encoder": CrossEncoder(),
+    "nli": Nli(),
     "overlap": Overlap(),
     "bleu": Bleu(),
     "chrf": Chrf(),

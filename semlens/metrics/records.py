@@ -52,7 +52,7 @@ def commits_of(metric: Metric, pairs: Sequence[Pair] | None) -> dict[str, str]:
     """
     if metric.recorded_commits is not None:
         return dict(metric.recorded_commits)
-    return model_commits(metric, pairs or ()) if metric.model_names else {}
+    return model_commits(metric, pairs) if metric.model_names else {}
 
 
 def _revived(record: dict[str, Any], title: str, dataset: Dataset) -> Metric | None:

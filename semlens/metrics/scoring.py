@@ -84,10 +84,6 @@ def _measured(
     return measured
 
 
-def explanation_signature(metric: Metric) -> str:
-    return metric.explanation_key
-
-
 def stored_explanation(pair: Pair, metric: Metric, cache: Cache = NO_CACHE) -> Any | None:
     """A metric's explanation of a pair, if it can be had without a model."""
     key, kind = pair.fingerprint(metric.needs), metric.explanation
