@@ -9,14 +9,23 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from semlens.amr.graph import Edge, Graph
+from semlens.amr.graph import Edge, Graph, quote
+from semlens.amr.indentation import Line, unbalanced_line
+from semlens.amr.roles import role_meaning
 from semlens.base import limits
+from semlens.base.wording import counted
 from semlens.errors import PenmanError
 
 _MARKER = r"(?:~(?:[a-z]\.?)?\d+(?:,\d+)*)?"
 # The lookbehind keeps a run of escaped quotes from being scanned once for each of them.
 _STRING = r'(?<!\\)"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
-_TOKEN = re.compile(rf'[()/]|#[^\r\n]*|(?::[^\s"()/:~]*|[^\s"()/:~]+|{_STRING}){_MARKER}|\S')
+_CURLY = r'[“„”][^“„”"\n]*[”“"]'  # what a word processor makes of a string
+_TOKEN = re.compile(
+    rf'[()/]|#[^\r\n]*|(?::[^\s"()/:~]*|{_CURLY}|[^\s"()/:~]+|{_STRING}){_MARKER}|\S'
+)
+_CURLY_STRING = re.compile(rf"^{_CURLY}(?={_MARKER}$)")
+_GRAPH_START = re.compile(r"\(\s*[^\s()/]+\s*/|#\s*::(?:id|snt)\b")
+_BRANCH_START = re.compile(r"[(#:)]|[^\s()/]+\s*/\s*\S+\s+:")
 _MARKED = re.compile(r"(.+)~(?:[a-z]\.?)?(\d+(?:,\d+)*)")
 _FIELD = re.compile(r"(?:^|\s)::(\S+)[ \t]*")
 _FREE_TEXT_FIELDS = ("snt", "tok")
@@ -36,6 +45,10 @@ class _Fault(Exception):
     """What is wrong, and at which token."""
 
 
+class _Unbalanced(_Fault):
+    """A fault that shows at this token, though its cause may be a parenthesis far above."""
+
+
 def read_graph(text: str, source: str | None = None, first_line: int = 1) -> Graph:
     """Read exactly one graph.
 
@@ -50,11 +63,15 @@ def read_graph(text: str, source: str | None = None, first_line: int = 1) -> Gra
             if token[0] == "#":
                 metadata.update(_fields(token))
         tokens = [token for token in tokens if token[0] != "#"]
+    if not text.isascii():
+        tokens = [_CURLY_STRING.sub(lambda found: quote(found[0][1:-1]), each) for each in tokens]
     try:
         return _build(tokens, metadata, "~" in text)
     except _Fault as fault:
         cause, index = fault.args
-        raise PenmanError(cause, source=source, line=first_line + _line_of(text, index)) from None
+        traced = _traced(text) if isinstance(fault, _Unbalanced) else None
+        cause, line = traced or (cause, _line_of(text, index))
+        raise PenmanError(cause, source=source, line=first_line + line) from None
 
 
 def read_graphs(text: str, source: str | None = None) -> list[Graph]:
@@ -65,14 +82,15 @@ def read_graphs(text: str, source: str | None = None) -> list[Graph]:
 def split_blocks(text: str) -> Iterator[Block]:
     """Cut a file into one block per graph, so that a broken graph costs only itself."""
     lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
-    start, depth, has_graph, after_gap = 0, 0, False, False
+    start, depth, has_graph, after_gap, after_role = 0, 0, False, False, False
     for number, line in enumerate(lines):
         content = line.strip()
         if not content:
             after_gap = True
             continue
-        opens = content[0] in "(#"
-        if has_graph and opens and (depth <= 0 or (after_gap and line[0] in "(#")):
+        # After a graph that is left open, only what is not indented can start another.
+        restarts = line[0] in "(#" and (after_gap or (not after_role and _GRAPH_START.match(line)))
+        if has_graph and content[0] in "(#" and (depth <= 0 or restarts):
             yield Block("\n".join(lines[start:number]).rstrip(), start + 1)
             start, depth, has_graph = number, 0, False
         elif not has_graph and after_gap and content[0] == "#":
@@ -85,9 +103,22 @@ def split_blocks(text: str) -> Iterator[Block]:
             has_graph = True
             tokens = _TOKEN.findall(content)
             depth += tokens.count("(") - tokens.count(")")
+            after_role = tokens[-1][0] == ":"
     rest = "\n".join(lines[start:]).rstrip()
     if has_graph or "::snt" in rest or "::id" in rest:
         yield Block(rest, start + 1)
+
+
+def stray_lines(text: str) -> Iterator[int]:
+    """The numbers of a file's lines that are no comment and part of no graph, such as a log's."""
+    for block in split_blocks(text):
+        depth = 0
+        for number, line in enumerate(block.text.split("\n"), block.line):
+            if depth <= 0 and line.strip() and not _BRANCH_START.match(line.strip()):
+                yield number
+            else:
+                tokens = _TOKEN.findall(line)
+                depth += tokens.count("(") - tokens.count(")")
 
 
 def read_metadata(text: str) -> dict[str, str]:
@@ -121,6 +152,27 @@ def _line_of(text: str, index: int) -> int:
     tokens = (token for token in _TOKEN.finditer(text) if token[0][0] != "#")
     upto = list(islice(tokens, index + 1))
     return text.count("\n", 0, upto[-1].start()) if upto else 0
+
+
+def _traced(text: str) -> tuple[str, int] | None:
+    """The cause and line of unbalanced parentheses, as far as the indentation gives them away."""
+    lines = []
+    for number, line in enumerate(text.split("\n", _MOST_TOKENS)[:_MOST_TOKENS]):
+        if tokens := [token for token in _first_tokens(line) if token[0] != "#"]:
+            indent = len(line.expandtabs()) - len(line.expandtabs().lstrip())
+            opened = tokens.count("(") - tokens.count(")")
+            lines.append(Line(number, indent, tokens[0][0] == ":", opened))
+    left_open = sum(line.opened for line in lines)
+    if not left_open:
+        return None
+    cause = _missing(left_open) if left_open > 0 else "extra closing parenthesis"
+    if (blamed := unbalanced_line(lines)) is None:
+        return f"{cause} somewhere in the graph that starts here", lines[0].number
+    return cause, blamed
+
+
+def _missing(count: int) -> str:
+    return f"{counted(count, 'closing parenthesis is', 'closing parentheses are')} missing"
 
 
 def _build(tokens: list[str], metadata: dict[str, str], marked: bool) -> Graph:
@@ -165,14 +217,13 @@ def _build(tokens: list[str], metadata: dict[str, str], marked: bool) -> Graph:
                 branches.append((open_nodes[-1], token, at + 1, False))
                 at += 2
         else:
-            raise _Fault(_unexpected(token), at)
+            raise _Fault(_unexpected(token, tokens[at + 1]), at)
     if len(branches) > limits.GRAPH_EDGES:
         raise _Fault(f"the graph has more than {limits.GRAPH_EDGES:,} edges, the limit", at - 1)
     if open_nodes:
-        count = len(open_nodes)
-        raise _Fault(f"{count} closing parenthes{'is is' if count == 1 else 'es are'} missing", end)
+        raise _Unbalanced(_missing(len(open_nodes)), end)
     if at < end:
-        raise _Fault(_after_the_end(tokens[at]), at)
+        raise (_Unbalanced if tokens[at][0] in "):" else _Fault)(_after_the_end(tokens[at]), at)
 
     edges = []
     for source, role, at, is_child in branches:
@@ -213,13 +264,15 @@ def _check_node(tokens: list[str], at: int, concepts: dict[str, str], depth: int
     return variable
 
 
-def _unexpected(token: str) -> str:
+def _unexpected(token: str, following: str) -> str:
     if token == "/":
         return 'unquoted slash: put a value that holds "/" in quotes'
     if token == ":":
         return "a role has no name after its colon"
     if token == "(":
         return "a node has no role before it, such as :ARG0"
+    if following == "(" or (following[0] not in _NOT_A_SYMBOL and role_meaning(f":{token}")):
+        return f"a colon is missing before {_shown(token)}: write the role as :{token[:40]}"
     return f"stray token {_shown(token)}: join words with a hyphen, or put them in quotes"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from semlens.amr.graph import is_inverse, plain, split_sense
 
-__all__ = ["base_role", "concept_meaning", "role_meaning"]
+__all__ = ["base_role", "concept_meaning", "role_meaning", "role_names"]
 
 _ROLES = {
     "top": "the root: what the sentence is chiefly about",
@@ -129,6 +129,11 @@ def base_role(role: str) -> str:
     (':ARG0', ':consist-of')
     """
     return role[:-3] if is_inverse(role) else role
+
+
+def role_names() -> list[str]:
+    """AMR's roles, in lower case and without the numbered families."""
+    return [role for role in _ROLES if role.startswith(":")]
 
 
 def role_meaning(role: str, arguments: Mapping[str, str] | None = None) -> str | None:

@@ -1,10 +1,11 @@
 """How good a parser is: Smatch over a corpus, with graph a the system's and graph b gold.
 
-A system graph that can't be read is the parser's failure: it matches nothing, and its gold
-triples count against recall. A pair whose gold graph can't be read has nothing to be held
+A system graph that is absent or can't be read is the parser's failure: it matches nothing, and
+its gold triples count against recall. A pair without a readable gold graph has nothing to be held
 against, and is left out.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,17 +16,19 @@ from semlens.amr.graph import Graph
 from semlens.amr.reading import read_graph
 from semlens.analysis.aspects import aspect_scores
 from semlens.analysis.statistics.resampling import bootstrap_counts, percentile_interval
+from semlens.base.wording import counted
+from semlens.datasets.user_files.graph_files import same_sentence
 from semlens.errors import InputError
-from semlens.metrics.graph_metric import GraphMetric
+from semlens.pairs import Pair
 from semlens.studies.study import Study
 
-__all__ = ["evaluate_parser"]
+__all__ = ["evaluate_parser", "unlike_sentences"]
 
 
 def evaluate_parser(study: Study) -> dict[str, Any]:
     """Corpus-level Smatch, its aspects and each pair's F, worst first, as plain data."""
     metric = study.metrics.get("smatch")
-    if not isinstance(metric, GraphMetric):
+    if not (metric and metric.aligns):
         raise InputError("evaluating a parser needs the metric smatch")
     if waiting := study.waiting("smatch"):
         raise InputError(f"Smatch is not computed yet for {waiting:,} of the pairs")
@@ -36,7 +39,7 @@ def evaluate_parser(study: Study) -> dict[str, Any]:
         failed = score.value is None
         if not failed:
             # On a copy, because a pair keeps its graphs and a large corpus's would fill the memory.
-            alignment = metric.explain(replace(pair), score)
+            alignment = metric.alignment(replace(pair), score)
         elif gold := _readable(pair.amr_b):
             alignment = Alignment(gold, gold, {})
         else:
@@ -62,9 +65,7 @@ def evaluate_parser(study: Study) -> dict[str, Any]:
     return {
         "n": len(graded),
         "unreadable": {"system": failures, "gold": len(left_out)},
-        "notes": _notes(
-            failures, len(left_out), sum(bool(s.caution) for s in study.scores["smatch"])
-        ),
+        "notes": _notes(study, failures, len(left_out)),
         **_corpus_scores(graded),
         "aspects": [_aspect(name, rule, *counts) for (name, rule), counts in aspects.items()],
         "signature": metric.stored.signature,
@@ -72,6 +73,22 @@ def evaluate_parser(study: Study) -> dict[str, Any]:
         "worst": sorted(graded, key=lambda row: (row["f1"], -row["gold"])),
         "left_out": left_out,
     }
+
+
+def unlike_sentences(pairs: Sequence[Pair]) -> str:
+    """A sentence on the pairs whose two graphs are of different sentences, or nothing."""
+    unlike = [
+        pair.id
+        for pair in pairs
+        if pair.sentence_a and pair.sentence_b
+        if not same_sentence(pair.sentence_a, pair.sentence_b)
+    ]
+    if not unlike:
+        return ""
+    return (
+        f"The sentences differ in {len(unlike):,} of {counted(len(pairs), 'pair')} (the first is "
+        f"{unlike[0][:60]!r}), so graphs may be held against another sentence's."
+    )
 
 
 def _readable(text: str | None) -> Graph | None:
@@ -122,11 +139,13 @@ def _aspect(name: str, rule: str, matched: float, system: float, gold: float) ->
     }
 
 
-def _notes(failures: int, left_out: int, unproven: int) -> list[str]:
+def _notes(study: Study, failures: int, left_out: int) -> list[str]:
     """What a reader of the scores must know, in sentences."""
+    unproven = sum(bool(score.caution) for score in study.scores["smatch"])
     notes = (
-        (failures, "Unreadable system graphs: {:,}. Each scores 0 and counts against recall."),
-        (left_out, "Unreadable gold graphs: {:,}. Their pairs are left out."),
+        (failures, "Absent or unreadable system graphs: {:,}. Each scores 0, and lowers recall."),
+        (left_out, "Absent or unreadable gold graphs: {:,}. Their pairs are left out."),
         (unproven, "Alignments not proven optimal: {:,}. The scores may be slightly too low."),
     )
-    return [note.format(count) for count, note in notes if count]
+    counts = [note.format(count) for count, note in notes if count]
+    return [*filter(None, [unlike_sentences(study.dataset.pairs)]), *counts]

@@ -1,6 +1,9 @@
 """A user's file as bytes and as text."""
 
+import gzip
+import io
 import math
+import zlib
 from pathlib import Path
 
 import charset_normalizer
@@ -8,6 +11,7 @@ import charset_normalizer
 from semlens.base import limits
 from semlens.errors import InputError
 
+_GZIP = b"\x1f\x8b"
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # For files full of zero bytes only: without a byte-order mark, any bytes can pass for Chinese.
 _WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
@@ -15,7 +19,7 @@ _WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 
 def read_text(path: Path) -> str:
     """The text of a file, with "\\n" for every line ending."""
-    return decode(read_bytes(path), str(path))
+    return decode(unpacked(read_bytes(path), str(path)), str(path))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -35,6 +39,22 @@ def check_size(size: int, source: str) -> None:
     if size > limits.file_bytes():
         cause = f"it is larger than the limit of {limits.file_bytes() >> 20} MB"
         raise InputError(cause, source=source)
+
+
+def unpacked(content: bytes, source: str) -> bytes:
+    """What a gzipped file holds, within the limit of any file. Another file is as it is."""
+    check_size(len(content), source)
+    if not content.startswith(_GZIP):
+        return content
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(content)) as file:
+            held = file.read(limits.file_bytes() + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError("it is gzipped, but cut short or damaged", source=source) from error
+    if len(held) > limits.file_bytes():
+        cause = f"it unpacks to more than the limit of {limits.file_bytes() >> 20} MB"
+        raise InputError(cause, source=source)
+    return held
 
 
 def decode(content: bytes, source: str) -> str:

@@ -3,29 +3,62 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TextIO
 
+# What the user knows a way to correct the reading as, such as "gold": a flag, or a page's field.
+Controls = Callable[[str], str]
+
 # What a spreadsheet would run as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*(?:[=@]|[-+](?!(?:\d+|\d*[.,]\d+)(?:[eE][-+]?\d+)?\s*$))")
+_WARNINGS_OF_A_KIND = 5
+_FLAGS = {
+    "header": "--header or --no-header",
+    "text_files": "--text A B",
+    "graph_files": "--amr A B",
+    "metrics": "--metric-column",
+    "lower": "--lower-is-alike",
+    "slices": "--slice-column",
+    "texts": "--text-column",
+    "raters": "--rater-columns",
+    "set": "--set-column",
+    "variant": "--variant-column",
+    "meaning": "--meaning-column",
+}
+
+
+def flag(control: str) -> str:
+    """A control as the command line has it.
+
+    >>> flag("sentence_a"), flag("slices")
+    ('--sentence-a', '--slice-column')
+    """
+    return _FLAGS.get(control) or f"--{control.replace('_', '-')}"
 
 
 class Row(NamedTuple):
-    """A row with a `fault` can't be trusted. A `graph_problem` costs it only its graphs."""
+    """A row with a `fault` can't be trusted. A `graph_problem` costs it only its graphs.
+
+    A `doubt` costs it nothing, but the user hears of it. `pair` is the id of the pair that the row
+    has become.
+    """
 
     cells: list[str]
     line: int
     fault: str = ""
     graph_problem: str = ""
+    doubt: str = ""
+    pair: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """Headings are unique and not empty, and each row has a cell for each.
 
     `line` is where the table starts. `scale` is that of the corpus whose format the file has, and
-    `decimal_comma` says that it was saved where 1,234 is less than two.
+    `decimal_comma` says that it was saved where 1,234 is less than two. `paired` says how two
+    files of graphs were paired, and `controls` is how messages name the user's remedies.
     """
 
     source: str
@@ -36,11 +69,29 @@ class Table:
     scale: tuple[float, float] | None = None
     decimal_comma: bool = False
     warnings: tuple[str, ...] = ()
+    paired: str = ""
+    controls: Controls = flag
 
     def column(self, heading: str) -> list[str]:
         """The cells under a heading, stripped. Those of a row with a fault count as empty."""
         index = self.header.index(heading)
         return ["" if row.fault else row.cells[index].strip() for row in self.rows]
+
+    def placed(self, causes: Mapping[int, str]) -> list[str]:
+        """Warnings of one kind, from their causes by the position of the row."""
+        return placed(self.source, {self.rows[at].line: cause for at, cause in causes.items()})
+
+
+def placed(source: str, causes: Mapping[int, str]) -> list[str]:
+    """Warnings of one kind, each after its file and line, from their causes by line."""
+    return first_few(source, [f"{source}, line {line}: {cause}" for line, cause in causes.items()])
+
+
+def first_few(source: str, warnings: Sequence[str]) -> list[str]:
+    """The first few warnings of a kind, and a count of the rest."""
+    more = len(warnings) - _WARNINGS_OF_A_KIND
+    rest = [f"{source}: and {more:,} more like that"] if more > 0 else []
+    return [*warnings[:_WARNINGS_OF_A_KIND], *rest]
 
 
 def column_name(heading: str) -> str:

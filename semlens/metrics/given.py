@@ -1,9 +1,9 @@
 """Scores that semlens is handed and can't work out: a user's column, or an old saved metric."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from semlens.metrics.base import Metric, Score
+from semlens.metrics.base import Cite, Metric, Score
 from semlens.pairs import Pair
 
 COLUMN, SAVED = "column:", "saved:"
@@ -11,8 +11,12 @@ COLUMN, SAVED = "column:", "saved:"
 
 @dataclass(frozen=True, eq=False)
 class Given(Metric):
-    """`key` is its name, which starts with COLUMN or SAVED. `scores` are by pair id."""
+    """`key` is its name, which starts with COLUMN or SAVED. `scores` are by pair id.
 
+    They are `negated` if they came as distances, so that higher means more alike for every metric.
+    """
+
+    kind = "given"
     family = "given"
     needs = "sentences"
     is_computed = False
@@ -21,21 +25,28 @@ class Given(Metric):
     key: str = COLUMN
     stated_signature: str = ""
     scores: Mapping[str, Score] = field(default_factory=dict, repr=False)
+    negated: bool = False
 
     __eq__, __hash__ = object.__eq__, object.__hash__
 
     @property
-    def name(self) -> str:  # type: ignore[override, unused-ignore]
+    def name(self) -> str:
         return self.key
 
     @property
-    def title(self) -> str:  # type: ignore[override, unused-ignore]
-        kind, _, label = self.key.partition(":")
-        return label if f"{kind}:" == COLUMN else f"{label} (as saved)"
+    def standard_title(self) -> str:  # type: ignore[override]
+        prefix, _, label = self.key.partition(":")
+        if f"{prefix}:" != COLUMN:
+            return f"{label} (as saved)"
+        return f"{label} (negated)" if self.negated else label
 
     @property
     def signature(self) -> str:
         return self.stated_signature
+
+    def methods(self, cite: Cite) -> str:
+        turned = ", and negated, since lower meant more alike" if self.negated else ""
+        return f"The scores of “{self.title}” were taken as given{turned}."
 
     def score(self, pairs: Sequence[Pair]) -> list[Score]:
         return self.measure_all(pairs)
@@ -45,12 +56,21 @@ class Given(Metric):
         return [self.scores.get(pair.id, absent) for pair in pairs]
 
 
-def column_metrics(columns: Mapping[str, Mapping[str, float | None]], source: str) -> list[Given]:
-    """The numeric columns of a user's file, each by pair id."""
-    return [column_metric(heading, values, source) for heading, values in columns.items()]
+def column_metrics(
+    columns: Mapping[str, Mapping[str, float | None]], source: str, lower: Collection[str] = ()
+) -> list[Given]:
+    """The numeric columns of a user's file. In the `lower` ones, lower means more alike."""
+    return [column_metric(name, values, source, name in lower) for name, values in columns.items()]
 
 
-def column_metric(heading: str, values: Mapping[str, float | None], source: str) -> Given:
+def column_metric(
+    heading: str, values: Mapping[str, float | None], source: str, negated: bool = False
+) -> Given:
     """A numeric column of a user's file, by pair id."""
-    scores = {id_: Score(value) for id_, value in values.items() if value is not None}
-    return Given(COLUMN + heading, f"column|name:{heading}|file:{source}", scores)
+    scores = {
+        id_: Score(0.0 - value if negated else value)  # a plain minus would give -0.0
+        for id_, value in values.items()
+        if value is not None
+    }
+    signature = f"column|name:{heading}|file:{source}" + ("|negated:yes" if negated else "")
+    return Given(COLUMN + heading, signature, scores, negated)

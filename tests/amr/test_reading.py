@@ -25,6 +25,17 @@ CAUSES = {
 }
 
 
+NINE_LINES = """(w / want-01
+    :ARG0 (p / person :name (n / name :op1 "Ada")
+        :mod (y / young))
+    :ARG1 (f / feed-01
+        :ARG0 p
+        :ARG2 (h / heron
+            :quant 2)
+        :time (d / dawn))
+    :polarity -)"""
+
+
 def as_tree(graph, variable):
     """A node in the penman library's form."""
     branches = [
@@ -61,7 +72,12 @@ def test_known_faults_name_graph_line_and_cause(known):
         ("(g / go-02\n : (d / dog))", 2, "a role has no name"),
         ("(g / go-02\n\n (d / dog))", 3, "a node has no role before it"),
         ("# ::snt Go (now\n(g / go-02\n :polarity -", 3, "1 closing parenthesis is missing"),
-        ("(g / go-02)\n :polarity -)", 2, "':polarity' comes after the graph has closed"),
+        ("(g / go-02)\n :polarity -)", 1, "extra closing parenthesis"),
+        ("(g / go-02)\n :polarity -", 2, "':polarity' comes after the graph has closed"),
+        ("(c / cup\n quant 2)", 2, "a colon is missing before 'quant'"),
+        ("(g / go-02\n AGR0 (d / dog))", 2, "a colon is missing before 'AGR0'"),
+        ("(t / tea time)", 1, "stray token 'time': join words"),
+        ("(g / go-02\n:ARG0 (d / dog\n:mod (o / old))", 1, "1 closing parenthesis is missing some"),
         ("(g / go-02)\r\n(w / wait-01)", 2, "a second graph starts here"),
         ("(g / go-02)\nTh", 2, "stray text 'Th' after the graph"),
         ("\nDogs bark.", 2, "stray text 'Dogs': a graph starts with '('"),
@@ -188,3 +204,23 @@ def test_a_huge_graph_is_refused_without_being_read_through(shape, cause):
     finally:
         tracemalloc.stop()
     assert peak < 3_000_000  # the tokens alone would take over 20 MB
+
+
+@pytest.mark.parametrize("change", ["", "))"])
+@pytest.mark.parametrize("at", [at for at, mark in enumerate(NINE_LINES) if mark == ")"])
+def test_a_dropped_or_added_parenthesis_is_blamed_on_its_own_line(at, change):
+    with pytest.raises(PenmanError, match="closing parenthesis") as raised:
+        read_graph(NINE_LINES[:at] + change + NINE_LINES[at + 1 :])
+    assert raised.value.line == NINE_LINES.count("\n", 0, at) + 1
+    assert "somewhere" not in raised.value.cause
+
+
+@pytest.mark.parametrize("quoted", ["“Port Alder”", "„Port Alder“", '“Port Alder"~e.1'])
+def test_curly_quotes_are_quotes(quoted):
+    graph = read_graph(f'(n / name :op1 {quoted} :op2 "the “Old” one")')
+    assert [edge.target for edge in graph.edges] == ['"Port Alder"', '"the “Old” one"']
+
+
+def test_a_graph_left_open_does_not_swallow_the_next_line():
+    texts = ["(g / go-02", "(w / wait-01 :ARG1\n(d / dog)", "# ::id 3\n(r / run-02)"]
+    assert [block.text for block in split_blocks("\n".join(texts))] == texts

@@ -42,7 +42,7 @@ def test_an_unreadable_system_graph_counts_against_recall():
     assert result["triples"] == {"matched": 4, "system": 4, "gold": 9}
     assert result["macro"]["f1"]["value"] == 0.5
     assert "closing parenthesis" in result["worst"][0]["problem"]
-    assert result["notes"][0].startswith("Unreadable system graphs: 1.")
+    assert result["notes"][0].startswith("Absent or unreadable system graphs: 1.")
     negation = aspect(result, "negation")
     assert (negation["precision"], negation["recall"], negation["gold"]) == (None, 0, 1)
 
@@ -52,7 +52,7 @@ def test_an_unreadable_gold_graph_is_left_out_and_named():
     assert (result["n"], result["unreadable"]) == (1, {"system": 0, "gold": 1})
     assert result["micro"]["f1"] == {"value": 1, "interval": None}
     assert [row["id"] for row in result["left_out"]] == ["p1"]
-    assert result["notes"][0].startswith("Unreadable gold graphs: 1.")
+    assert result["notes"][0].startswith("Absent or unreadable gold graphs: 1.")
 
 
 def test_a_parser_that_always_fails_has_no_precision():

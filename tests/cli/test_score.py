@@ -92,7 +92,7 @@ def test_a_broken_graph_in_a_penman_file_is_named_by_file_and_line(semlens):
         (["in.csv", "--metrics", "smach"], "Did you mean 'smatch'?"),
         (["in.csv", "--set", "top=concept"], "--set takes METRIC.KEY=VALUE"),
         (["in.csv", "-o", "no/out.csv"], "folder that does not exist"),
-        (["--amr", "one.txt", "two.txt"], "one.txt has 1 graphs and two.txt has 2"),
+        (["--amr", "one.txt", "two.txt"], "one.txt has 1 graph and two.txt has 2"),
         ([], "give either one file of pairs, or --amr"),
     ],
 )

@@ -8,25 +8,31 @@
 3.5
 """
 
-from semlens.datasets.user_files.layout import (
-    Layout,
-    describe_guess,
-    guess_layout,
-    guess_scale,
-    numeric_columns,
-)
+from semlens.datasets.user_files.corrections import corrected_layout
+from semlens.datasets.user_files.frames import read_frame
+from semlens.datasets.user_files.layout import Layout, describe_guess, guess_layout, numeric_columns
 from semlens.datasets.user_files.pairing import UserFile, to_user_file
-from semlens.datasets.user_files.uploads import Upload, from_disk, read_upload, sheet_names
+from semlens.datasets.user_files.scales import guess_scale
+from semlens.datasets.user_files.uploads import (
+    Upload,
+    from_disk,
+    likeliest_sheet,
+    read_upload,
+    sheet_names,
+)
 
 __all__ = [
     "Layout",
     "Upload",
     "UserFile",
+    "corrected_layout",
     "describe_guess",
     "from_disk",
     "guess_layout",
     "guess_scale",
+    "likeliest_sheet",
     "numeric_columns",
+    "read_frame",
     "read_upload",
     "sheet_names",
     "to_user_file",

@@ -1,7 +1,10 @@
 """What a column holds, and its numbers however they are spelled."""
 
+import ast
+import json
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -22,6 +25,10 @@ _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _GRAPH = re.compile(r"(?:#[^\n]*\n\s*)*\(\s*[^\s()/]+\s*/")
 # Thai, Japanese and Chinese put no spaces between words.
 _SEVERAL_WORDS = re.compile(r"\S\s+\S|[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{4}")
+_SPREADSHEET_ERRORS = frozenset(
+    {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"}
+)
+_STRING = re.compile(r""""(?:[^"\\\n]|\\["\\nt])*"|'(?:[^'\\\n]|\\['\\nt])*'""")
 
 
 def is_missing(cell: str) -> bool:
@@ -36,6 +43,32 @@ def is_number(cell: str) -> bool:
 def is_graph(cell: str) -> bool:
     """Whether text starts as PENMAN does, be the rest well formed or not."""
     return _GRAPH.match(cell) is not None
+
+
+def text_of(cell: str) -> str:
+    """What a cell of text says. A spreadsheet's error, such as #N/A, says nothing.
+
+    Text that looks the same must score the same, be it typed on a Mac or copied from the web.
+    """
+    if cell in _SPREADSHEET_ERRORS:
+        return ""
+    return unicodedata.normalize("NFC", cell).replace("\u00a0", " ")
+
+
+def items_of(cell: str) -> list[object] | None:
+    """The items of a cell that holds a list, as JSON or pandas writes one. An object is one item.
+
+    >>> items_of("['Owls hunt.', 'Bats fly.']"), items_of("[laughs]")
+    (['Owls hunt.', 'Bats fly.'], None)
+    """
+    if cell[:1] + cell[-1:] not in ("[]", "{}"):
+        return None
+    try:
+        value = json.loads(cell)
+    except (ValueError, RecursionError):
+        is_list = cell[0] == "[" and not _STRING.sub("", cell[1:-1]).strip(", \n")
+        return [ast.literal_eval(item) for item in _STRING.findall(cell)] if is_list else None
+    return value if isinstance(value, list) else [value]
 
 
 def content_of(cells: Iterable[str]) -> Content:

@@ -8,9 +8,10 @@ from dataclasses import replace
 from itertools import islice
 
 from semlens.base import limits
-from semlens.datasets.tables import Row, Table, unguarded
+from semlens.datasets.tables import Controls, Row, Table, unguarded
 from semlens.datasets.user_files.cells import is_number
 from semlens.datasets.user_files.headers import TOP_ROWS, to_table
+from semlens.datasets.user_files.sizes import collect_rows
 from semlens.datasets.user_files.synonyms import names_both_sides
 from semlens.errors import InputError
 
@@ -19,11 +20,12 @@ _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?[\t;,]*\n', re.IGNORECASE)
 _NO_CONTENT = re.compile(r'[\s;,|"]*')
 _QUOTED = re.compile(r'"[^"]*(?:""[^"]*)*"')
 _STRAY_QUOTE = "a quote opens a cell but does not close it; double any quote inside a cell"
+_FUSED = "a quoted cell runs on to line {}; if those lines are rows, the quote is a stray one"
 
 csv.field_size_limit(limits.FILE_BYTES)
 
 
-def read_delimited(text: str, source: str, header: bool | None) -> Table:
+def read_delimited(text: str, source: str, header: bool | None, controls: Controls) -> Table:
     """The table in a text whose lines end in "\\n"."""
     if _NO_CONTENT.fullmatch(text):
         raise InputError("it is empty", source=source)
@@ -32,10 +34,13 @@ def read_delimited(text: str, source: str, header: bool | None) -> Table:
         delimiter, lines[0] = hint[1], "\n"
     else:
         delimiter = max(_DELIMITERS, key=lambda each: _fit(lines, each))
-    rows = _tab_separated(lines) if delimiter == "\t" else list(_records(lines, delimiter))
+    if delimiter == "\t":
+        rows = _tab_separated(lines, source)
+    else:
+        rows = collect_rows(_records(lines, delimiter), source)
     if "'" in text:
         rows = [row._replace(cells=list(map(unguarded, row.cells))) for row in rows]
-    table = to_table(rows, source, header, delimiter)
+    table = to_table(rows, source, header, controls, delimiter)
     return replace(table, decimal_comma=delimiter == ";")
 
 
@@ -52,7 +57,7 @@ def _fit(lines: list[str], delimiter: str) -> tuple[bool, float]:
 
 def _records(lines: list[str], delimiter: str) -> Iterator[Row]:
     """After a stray quote, reading goes on from the next line."""
-    start, doomed = 0, 0
+    start, doomed, width = 0, 0, 0
     while start < len(lines):
         first = start
         # A quote left open before line `doomed` is known to fail there, so it is not followed.
@@ -63,9 +68,16 @@ def _records(lines: list[str], delimiter: str) -> Iterator[Row]:
         )
         try:
             for cells in reader:
+                stop, doubt = first + reader.line_num, ""
+                if stop > start + 1 and _are_rows(lines[start:stop], delimiter, width):
+                    # In a narrow table, one delimiter on each line of a cell may be chance.
+                    if width > 2:
+                        raise csv.Error
+                    doubt = _FUSED.format(stop)
                 if "".join(cells).strip():
-                    yield Row(cells, start + 1)
-                start = first + reader.line_num
+                    width = len(cells)
+                    yield Row(cells, start + 1, doubt=doubt)
+                start = stop
         except csv.Error:
             doomed = max(doomed, first + reader.line_num - 1)
             cells = lines[start][:-1].split(delimiter)
@@ -76,17 +88,25 @@ def _records(lines: list[str], delimiter: str) -> Iterator[Row]:
             start += 1
 
 
+def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
+    """Whether the lines of one record are each as wide as a row, as when two stray quotes meet."""
+    # A sentence's own comma has a space after it, or groups thousands.
+    between_cells = re.compile(rf"{re.escape(delimiter)}(?! |(?<=\d,)\d{{3}})")
+    counts = (len(between_cells.findall(line)) for line in lines if line.strip())
+    return width > 1 and all(count >= width - 1 for count in counts)
+
+
 def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
 
 
-def _tab_separated(lines: list[str]) -> list[Row]:
+def _tab_separated(lines: list[str], source: str) -> list[Row]:
     """Spreadsheets quote TSV. Corpora don't, and their sentences may open with a quote."""
-    bare = [Row(line[:-1].split("\t"), n) for n, line in enumerate(lines, 1) if line.strip()]
+    split = (Row(line[:-1].split("\t"), n) for n, line in enumerate(lines, 1) if line.strip())
+    if not any('"' in line for line in lines):
+        return collect_rows(split, source)
+    quoted, bare = collect_rows(_records(lines, "\t"), source), list(split)
     with_quotes = [cell for row in bare for cell in row.cells if '"' in cell]
-    if not with_quotes:
-        return bare
-    quoted = list(_records(lines, "\t"))
     width = Counter(len(row.cells) for row in quoted).most_common(1)[0][0] if quoted else 0
     enclosed = [cell[1:-1] for cell in with_quotes if _QUOTED.fullmatch(cell)]
     by_a_writer = (

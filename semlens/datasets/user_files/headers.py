@@ -4,20 +4,21 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from statistics import median, mode
 
-from semlens.datasets.tables import Row, Table, told_apart
+from semlens.datasets.tables import Controls, Row, Table, told_apart
 from semlens.datasets.user_files.cells import content_of, is_graph, is_missing, is_number
+from semlens.datasets.user_files.sizes import check_shape
 from semlens.datasets.user_files.synonyms import is_known, names_both_sides
 from semlens.errors import InputError
 
 TOP_ROWS = 50  # the header is looked for among these
-_MOST_COLUMNS = 1_000
-_MOST_CELLS = 20_000_000
 _SENTENCE_ENDS = (".", "?", "!", "。")
 _HEADING_WORDS = 3
 _TITLE_CELLS = 3
 
 
-def to_table(rows: list[Row], source: str, header: bool | None, delimiter: str = "") -> Table:
+def to_table(
+    rows: list[Row], source: str, header: bool | None, controls: Controls, delimiter: str = ""
+) -> Table:
     """Rows that are not empty, with any title above them left out."""
     if not rows:
         raise InputError("it is empty", source=source)
@@ -29,8 +30,8 @@ def to_table(rows: list[Row], source: str, header: bool | None, delimiter: str =
         if header is None:
             header, sure = _looks_like_header(rows[start], rows[start + 1 : start + TOP_ROWS])
             if not sure:
-                read, flag = ("the header", "--no-header") if header else ("a pair", "--header")
-                cause = f"this row was read as {read}; if that is wrong, use {flag}"
+                read = "the header" if header else "a pair"
+                cause = f"this row was read as {read}; if that is wrong, use {controls('header')}"
                 warnings.append(str(InputError(cause, source=source, line=rows[start].line)))
         if start and not header:
             cause = "the table starts here; the shorter rows above it were left out"
@@ -41,11 +42,13 @@ def to_table(rows: list[Row], source: str, header: bool | None, delimiter: str =
     if not body:
         raise InputError("it has a header but no pairs", source=source)
     width = _width(first, body, header, delimiter)
-    check_shape(width, width * len(body), source, first.line)
+    check_shape(len(body), width, source, first.line)
     if header:
         # Files that were joined end to end repeat their header.
         body = [row for row in body if row.cells != first.cells] or body
     headings = name_columns((first.cells if header else [])[:width], width)
+    if header and delimiter:
+        body = _with_short_rows_doubted(body, width)
     fitted = [_fitted(row, width, delimiter, header) for row in body]
     return Table(source, headings, fitted, first.line, header, warnings=tuple(warnings))
 
@@ -58,15 +61,6 @@ def name_columns(cells: Sequence[str], width: int) -> list[str]:
     """
     numbered = zip_longest(range(1, width + 1), cells, fillvalue="")
     return told_apart([" ".join(str(cell).split()) or f"column_{n}" for n, cell in numbered])
-
-
-def check_shape(width: int, cells: int, source: str, line: int | None = None) -> None:
-    """Refuse a table whose empty cells alone could fill the memory."""
-    if width > _MOST_COLUMNS:
-        cause = f"it has {width:,} columns; the limit is {_MOST_COLUMNS:,}"
-        raise InputError(cause, source=source, line=line)
-    if cells > _MOST_CELLS:
-        raise InputError(f"it has more than the limit of {_MOST_CELLS:,} cells", source=source)
 
 
 def _used(row: Row) -> int:
@@ -131,6 +125,17 @@ def _width(first: Row, body: list[Row], header: bool, delimiter: str) -> int:
     if header and _used(first) == room:
         return room
     return max(_used(row) for row in (first, *body) if _used(row) <= room)
+
+
+def _with_short_rows_doubted(body: list[Row], width: int) -> list[Row]:
+    """Where many rows are short, their writer leaves out empty cells. A few have lost one."""
+    if sum(len(row.cells) < width for row in body) > len(body) / 4:
+        return body
+    doubt = "the row has only {} of the header's {} cells; is a delimiter missing?"
+    return [
+        row._replace(doubt=doubt.format(len(row.cells), width)) if len(row.cells) < width else row
+        for row in body
+    ]
 
 
 def _fitted(row: Row, width: int, delimiter: str, header: bool) -> Row:

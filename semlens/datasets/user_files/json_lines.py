@@ -5,21 +5,23 @@ import re
 from typing import Any
 
 from semlens.datasets.tables import Row, Table
-from semlens.datasets.user_files.headers import check_shape, name_columns
+from semlens.datasets.user_files.headers import name_columns
+from semlens.datasets.user_files.sizes import check_shape
 from semlens.errors import InputError
 
 _OPENING = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
 def is_json(text: str, source: str) -> bool:
-    return source.lower().endswith((".jsonl", ".ndjson", ".json")) or bool(_OPENING.match(text))
+    return _extension(source) in ("jsonl", "ndjson", "json") or bool(_OPENING.match(text))
 
 
 def read_json(text: str, source: str) -> Table:
     """A column for each key. In a list, an object's number stands in for its line."""
     items, fault, line = _parsed(text) if text.lstrip().startswith("[") else (None, "", None)
-    if fault and not source.lower().endswith(".jsonl"):
+    if fault and _extension(source) != "jsonl":
         raise InputError(f"it is {fault}", source=source, line=line)
+    check_shape(len(items) if items else text.count("\n"), 0, source)
     if items:
         parsed = [(item, "", number) for number, item in enumerate(items, 1)]
     else:
@@ -36,9 +38,19 @@ def read_json(text: str, source: str) -> Table:
         _, line, fault = records[0] if records else ({}, None, "")
         cause = f"{fault or 'it is empty'}; JSON Lines has one object for each pair on each line"
         raise InputError(cause, source=source, line=line)
-    check_shape(len(keys), len(keys) * len(records), source)
-    rows = [Row([_cell(r.get(key)) for key in keys], line, fault) for r, line, fault in records]
-    return Table(source, name_columns(list(map(_cell, keys)), len(keys)), rows, rows[0].line)
+    check_shape(len(records), len(keys), source)
+    rows = [Row([as_cell(r.get(key)) for key in keys], line, fault) for r, line, fault in records]
+    return Table(source, name_columns(list(map(as_cell, keys)), len(keys)), rows, rows[0].line)
+
+
+def as_cell(value: object) -> str:
+    """A value as text. A list of one is its item, and any other list or object is JSON."""
+    if isinstance(value, list) and len(value) == 1:
+        (value,) = value
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text.encode(errors="replace").decode()  # JSON can spell half a character
 
 
 def _parsed(text: str) -> tuple[Any, str, int | None]:
@@ -49,8 +61,5 @@ def _parsed(text: str) -> tuple[Any, str, int | None]:
         return None, f"not JSON: {getattr(error, 'msg', error)}", getattr(error, "lineno", None)
 
 
-def _cell(value: object) -> str:
-    if value is None:
-        return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return text.encode(errors="replace").decode()  # JSON can spell half a character
+def _extension(source: str) -> str:
+    return source.lower().removesuffix(".gz").rpartition(".")[2]

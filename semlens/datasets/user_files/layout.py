@@ -5,20 +5,26 @@ from dataclasses import dataclass
 
 from semlens.datasets.tables import Table, column_name
 from semlens.datasets.user_files import synonyms
-from semlens.datasets.user_files.cells import Content, content_of, is_number, read_numbers
+from semlens.datasets.user_files.cells import Content, content_of, is_missing, is_number
+from semlens.datasets.user_files.scales import guess_scale
 
-ROLES = ("sentence_a", "sentence_b", "gold", "amr_a", "amr_b", "id", "source")
-# Narrowest first.
-_USUAL_SCALES = ((0, 1), (-1, 1), (1, 5), (0, 5), (1, 7), (0, 10), (0, 100))
+CONTRAST_ROLES = ("set", "variant", "meaning")
+TEXT_ROLES = ("sentence_a", "sentence_b", "amr_a", "amr_b")
+ROLES = (*TEXT_ROLES, "gold", "id", "source", "rater", *CONTRAST_ROLES)
 _MOST_SLICE_VALUES = 30
 _LONGEST_LABEL = 80
+_HIGHEST_RATING = 100
 
 _Sides = tuple[str | None, str | None]
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The heading of each column that has a role, and the lowest and highest possible rating."""
+    """The heading of each column that has a role, and the lowest and highest possible rating.
+
+    Several raters come either as a row for each rating, with its `rater`, or as the columns
+    `raters`. In the `lower` columns of scores, lower means more alike.
+    """
 
     sentence_a: str | None = None
     sentence_b: str | None = None
@@ -30,6 +36,23 @@ class Layout:
     scale: tuple[float, float] | None = None
     metrics: tuple[str, ...] = ()
     slices: tuple[str, ...] = ()
+    rater: str | None = None
+    raters: tuple[str, ...] = ()
+    set: str | None = None
+    variant: str | None = None
+    meaning: str | None = None
+    lower: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """The heading for each role that has one."""
+        return {role: heading for role in ROLES if (heading := getattr(self, role))}
+
+    @property
+    def rated(self) -> tuple[str, ...]:
+        """The columns that hold ratings."""
+        return self.raters or ((self.gold,) if self.gold else ())
 
 
 def guess_layout(table: Table) -> Layout:
@@ -37,27 +60,32 @@ def guess_layout(table: Table) -> Layout:
     columns = _Columns(table)
     amr_a, amr_b = columns.take_named(synonyms.GRAPHS) or columns.take_two("graphs")
     sentence_a, sentence_b = columns.take_named(synonyms.SENTENCES) or (None, None)
-    id_ = columns.take_id()
+    contrast = columns.take_contrast()
     source = columns.take_source(sentences_known=bool(sentence_a or amr_a))
     if sentence_a is None:
         sentence_a, sentence_b = columns.take_two("sentences")
-    gold = columns.take_rating()
-    scale = guess_scale(table, gold) if gold else None
-    slices = tuple(name for name in columns.free if _can_slice(columns.cells[name]))
-    return Layout(sentence_a, sentence_b, gold, amr_a, amr_b, id_, source, scale, (), slices)
-
-
-def guess_scale(table: Table, gold: str) -> tuple[float, float] | None:
-    """The scale of the file's corpus, or else the narrowest usual one that holds these ratings."""
-    ratings = sorted(_numbers(table, gold))
-    if not ratings:
-        return None
-    # A slip such as 45 for 4.5 should get a warning, not stretch the scale.
-    low, high = ratings[0], ratings[-1 - len(ratings) // 100]
-    for bottom, top in filter(None, (table.scale, *_USUAL_SCALES)):
-        if bottom <= low and high <= top:
-            return bottom, top
-    return (low, ratings[-1]) if low < ratings[-1] else None
+    rater = columns.take_rater([sentence_a, sentence_b, amr_a, amr_b])
+    id_ = columns.take_id(may_repeat=bool(rater))
+    raters = () if rater else columns.take_raters()
+    gold = None if raters else columns.take_rating()
+    slices = tuple(
+        name
+        for name in table.header
+        if _few_labels(columns.cells[name]) and (name in contrast or columns.can_slice(name))
+    )
+    return Layout(
+        *(sentence_a, sentence_b, gold, amr_a, amr_b, id_, source),
+        scale=guess_scale(table, *(raters or filter(None, [gold]))),
+        slices=slices,
+        rater=rater,
+        raters=raters,
+        set=contrast[0],
+        variant=contrast[1],
+        meaning=contrast[2],
+        texts=tuple(
+            name for name in text_columns(table) if name in columns.free.keys() - {*slices}
+        ),
+    )
 
 
 def numeric_columns(table: Table) -> list[str]:
@@ -65,18 +93,38 @@ def numeric_columns(table: Table) -> list[str]:
     return [name for name in table.header if content_of(table.column(name)) == "numbers"]
 
 
+def text_columns(table: Table) -> list[str]:
+    """The columns of running text, such as sentences or a judge's rationale."""
+    return [
+        name
+        for name in table.header
+        if synonyms.bare(name) not in synonyms.NOT_TEXTS
+        if content_of(table.column(name)) == "sentences"
+    ]
+
+
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Whether cells are 1, 2, 3 and so on, or the same from 0."""
+    return len(cells) > 1 and any(
+        all(cell == str(number) for number, cell in enumerate(cells, start)) for start in (0, 1)
+    )
+
+
 def describe_guess(table: Table, layout: Layout) -> str:
     """One line on the columns that don't have our own names, or nothing."""
-    chosen = {role: heading for role in ROLES if (heading := getattr(layout, role))}
-    read = [f"{name!r} as {role}" for role, name in chosen.items() if column_name(name) != role]
+    roles = layout.roles
+    read = [f"{name!r} as {role}" for role, name in roles.items() if column_name(name) != role]
+    if layout.raters:
+        read.append(f"{', '.join(map(repr, layout.raters))} as raters")
     parts = [f"reading {', '.join(read)}"] if read else []
-    if read and layout.gold and layout.scale:
+    if read and layout.rated and layout.scale:
         parts.append(f"ratings from {layout.scale[0]:g} to {layout.scale[1]:g}")
-    if layout.gold is None:
-        used = {*chosen.values(), *layout.metrics}
+    if not layout.rated:
+        used = {*roles.values(), *layout.metrics, *layout.lower}
         unused = [n for n in numeric_columns(table) if n not in used and _may_be_rating(table, n)]
         if unused:
-            parts.append(f"no ratings, unless --gold names one of {', '.join(map(repr, unused))}")
+            named = ", ".join(map(repr, unused))
+            parts.append(f"no ratings, unless {table.controls('gold')} names one of {named}")
     return f"{table.source}: {'; '.join(parts)}" if parts else ""
 
 
@@ -106,8 +154,41 @@ class _Columns:
         a, b = sorted(found, key=lambda name: self.free[name] in synonyms.SIDE_B)
         return self._take([a]), self._take([b])
 
-    def take_id(self) -> str | None:
+    def take_contrast(self) -> tuple[str | None, str | None, str | None]:
+        """The set, variant and meaning. Alone, `set` may well say "train" or "test"."""
+        sets, variants = self._named(synonyms.SETS), self._named(synonyms.VARIANTS)
+        meanings = [
+            name
+            for name in self._named(["meaning"])
+            if (sets and variants) or ((sets or variants) and _are_meanings(self.cells[name]))
+        ]
+        if not (meaning := self._take(meanings)):
+            return None, None, None
+        return self._take(sets), self._take(variants), meaning
+
+    def take_rater(self, sides: Sequence[str | None]) -> str | None:
+        """A column with a name such as `annotator` holds raters only if a pair has several rows."""
+        pairs = list(zip(*(self.cells[name] for name in sides if name), strict=True))
+        repeats = len(set(pairs)) < len(pairs)
+        return self._take(self._named(["rater"]) or self._named(synonyms.RATERS if repeats else ()))
+
+    def take_raters(self) -> tuple[str, ...]:
+        """Columns such as rater1 and rater2, unless another is named as the rating."""
+        found = tuple(
+            heading
+            for heading, name in self.free.items()
+            if synonyms.NUMBERED_RATER.fullmatch(name) and self.content[heading] == "numbers"
+        )
+        if len(found) < 2 or self._named(["gold", *synonyms.RATINGS]):
+            return ()
+        for heading in found:
+            del self.free[heading]
+        return found
+
+    def take_id(self, may_repeat: bool) -> str | None:
         others = [name for name in self._named(synonyms.IDS) if _all_differ(self.cells[name])]
+        if may_repeat:
+            others = [n for n in self._named(synonyms.PAIR_IDS) if any(self.cells[n])][:1]
         return self._take([n for n in self._named(["id"]) if any(self.cells[n])] or others)
 
     def take_source(self, sentences_known: bool) -> str | None:
@@ -131,6 +212,20 @@ class _Columns:
             or [name for name in numeric if _may_be_rating(self.table, name)]
         )
 
+    def can_slice(self, heading: str) -> bool:
+        """Whether a column without a role sorts pairs into kinds, and is no id or score."""
+        if heading not in self.free or synonyms.names_an_id(heading):
+            return False
+        cells = self.cells[heading]
+        if self.content[heading] != "numbers":
+            return len(cells) < 3 or not (all(cells) and _all_differ(cells))
+        values = [cell for cell in cells if not is_missing(cell)]
+        return (
+            not synonyms.SCORES.search(self.free[heading])
+            and all(value.isdecimal() for value in values if is_number(value))
+            and len(set(values)) <= len(values) / 2
+        )
+
     def _named(self, names: Iterable[str]) -> list[str]:
         return [heading for heading, name in self.free.items() if name in names]
 
@@ -141,24 +236,17 @@ class _Columns:
         return candidates[0]
 
 
-def _numbers(table: Table, heading: str) -> list[float]:
-    numbers, _ = read_numbers(table.column(heading), table.decimal_comma)
-    # A last row without two texts holds totals.
-    if numbers and sum(bool(cell) and not is_number(cell) for cell in table.rows[-1].cells) < 2:
-        numbers.pop()
-    return [number for number in numbers if number is not None]
-
-
 def _may_be_rating(table: Table, heading: str) -> bool:
     """Whether numbers could be ratings, and neither count the rows nor come from a metric."""
     if synonyms.NOT_RATINGS.search(synonyms.bare(heading)):
         return False
     cells = [cell for cell in table.column(heading) if cell]
-    if all(cell.isdecimal() for cell in cells):
-        counting = ([str(start + n) for n in range(len(cells))] for start in (0, 1))
-        if (len(cells) > 1 and cells in counting) or any(c[0] == "0" and c[1:] for c in cells):
-            return False
-    return all(abs(number) <= 100 for number in _numbers(table, heading))
+    if counts_rows(cells) or (
+        all(cell.isdecimal() for cell in cells) and any(c[0] == "0" and c[1:] for c in cells)
+    ):
+        return False
+    ends = guess_scale(table, heading)
+    return ends is not None and max(map(abs, ends)) <= _HIGHEST_RATING
 
 
 def _all_differ(cells: list[str]) -> bool:
@@ -173,6 +261,11 @@ def _are_labels(cells: Iterable[str], words: int = _LONGEST_LABEL) -> bool:
     )
 
 
-def _can_slice(cells: list[str]) -> bool:
+def _are_meanings(cells: list[str]) -> bool:
+    known = [synonyms.bare(cell) in synonyms.MEANINGS for cell in cells if cell]
+    return sum(known) > len(known) / 2
+
+
+def _few_labels(cells: list[str]) -> bool:
     values = set(cells) - {""}
     return 2 <= len(values) <= _MOST_SLICE_VALUES and _are_labels(values)

@@ -1,30 +1,29 @@
-"""From a table and its layout to pairs, row for row."""
+"""From a table and its layout to pairs."""
 
-import difflib
-import math
-import unicodedata
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any
 
 from semlens.base import limits
 from semlens.base.languages import ENGLISH
-from semlens.datasets.tables import Table, column_name, told_apart
-from semlens.datasets.user_files.cells import read_numbers
-from semlens.datasets.user_files.layout import ROLES, Layout, guess_scale
+from semlens.datasets.tables import Table, told_apart
+from semlens.datasets.user_files import raters, synonyms
+from semlens.datasets.user_files.cells import read_numbers, text_of
+from semlens.datasets.user_files.corrections import checked_layout
+from semlens.datasets.user_files.layout import Layout
+from semlens.datasets.user_files.scales import Scale, guess_scale, is_far
+from semlens.datasets.user_files.screening import screened, textless, texts_under
 from semlens.errors import InputError
-from semlens.pairs import About, Dataset, Pair
-
-_WARNINGS_OF_A_KIND = 5
-_LISTED_HEADINGS = 40
+from semlens.pairs import About, Dataset, Meaning, Pair
 
 
 @dataclass(frozen=True)
 class UserFile:
-    """A table as it was read, its pairs row for row, and what the user should hear about them.
+    """A table whose rows name their pairs, those pairs, and what the user should hear of them.
 
-    `columns` holds the scores of each column that is taken as a metric, by pair id.
+    `columns` holds the scores of each column that is taken as a metric, by pair id. In those that
+    are `lower`, lower means more alike.
     """
 
     table: Table
@@ -33,160 +32,206 @@ class UserFile:
     has_graphs: bool
     warnings: tuple[str, ...] = ()
     columns: dict[str, dict[str, float | None]] = field(default_factory=dict)
+    lower: tuple[str, ...] = ()
 
 
 def to_user_file(table: Table, layout: Layout, language: str = ENGLISH) -> UserFile:
     """The pairs of a table. A bad row keeps its place, and costs no other."""
-    limits.check_pairs(len(table.rows), table.source)
-    layout = _checked(table, layout)
-    faults = {index: row.fault for index, row in enumerate(table.rows) if row.fault}
-    textless = _textless(table, layout)  # such as a row of totals
-    warnings = [*table.warnings, *_placed(table, faults), *_placed(table, textless)]
-    ids, repeats = _ids(table, layout.id)
-    warnings += _placed(table, repeats)
-    golds: list[float | None] = [None] * len(ids)
-    scale = None
-    if layout.gold:
-        scale = layout.scale or guess_scale(table, layout.gold)
-        golds, causes = read_numbers(table.column(layout.gold), table.decimal_comma)
-        warnings += _placed(table, causes, "the rating {}, so the pair counts as unrated")
-        golds = [None if index in textless else gold for index, gold in enumerate(golds)]
-        warnings += _placed(table, _outside(golds, scale))
-    columns = {}
-    for heading in layout.metrics:
-        scores, causes = read_numbers(table.column(heading), table.decimal_comma)
-        if not any(score is not None for score in scores):
-            example = next((f": {cause}" for cause in causes.values()), "")
-            cause = f"the column {heading!r} can't be a metric (--metric-column) without numbers"
-            raise InputError(cause + example, source=table.source)
-        columns[heading] = dict(zip(ids, scores, strict=True))
-        lost = {n: f"{c}, so the pair has no score for {heading!r}" for n, c in causes.items()}
-        warnings += _placed(table, lost)
-    pairs = _pairs(table, layout, ids, golds)
+    layout = checked_layout(table, layout)
+    if not layout.rater:
+        limits.check_pairs(len(table.rows), table.source)
+    table, on_texts = screened(table, layout)
+    reader = _Reader(table, layout)
+    rows = reader.rated(reader.rows())
+    groups = reader.groups(rows)
+    limits.check_pairs(len(groups), table.source)
+    pairs = reader.pairs(rows, groups)
+    columns = {heading: reader.scores(heading, pairs, groups) for heading in layout.metrics}
+    ids = {at: pair.id for pair, group in zip(pairs, groups, strict=True) for at in group}
     has_graphs = bool(layout.amr_a and layout.amr_b)
-    has_sentences = not has_graphs or any(pair.sentence_a and pair.sentence_b for pair in pairs)
-    about = About(table.source, PurePath(table.source).name, scale=scale, language=language)
-    dataset = Dataset(about, pairs)
-    return UserFile(table, dataset, has_sentences, has_graphs, tuple(warnings), columns)
+    about = About(table.source, PurePath(table.source).name, scale=reader.scale, language=language)
+    return UserFile(
+        replace(table, rows=[row._replace(pair=ids[at]) for at, row in enumerate(table.rows)]),
+        Dataset(about, tuple(pairs)),
+        not has_graphs or any(pair.sentence_a and pair.sentence_b for pair in pairs),
+        has_graphs,
+        (*table.warnings, *on_texts, *reader.warnings),
+        columns,
+        layout.lower,
+    )
 
 
-def _checked(table: Table, layout: Layout) -> Layout:
-    """The layout with each heading as the table spells it, if it is one that can be used."""
-    roles: dict[str, Any] = {
-        role: _heading(table, name, f"--{role.replace('_', '-')}")
-        for role in ROLES
-        if (name := getattr(layout, role))
+def read_scores(table: Table, heading: str) -> tuple[list[float | None], list[str]]:
+    """A column of a metric's scores, row for row, and the warnings on it."""
+    scores, causes = read_numbers(table.column(heading), table.decimal_comma)
+    if not any(score is not None for score in scores):
+        example = next((f": {cause}" for cause in causes.values()), "")
+        cause = f"the column {heading!r} can't be a metric ({table.controls('metrics')})"
+        raise InputError(f"{cause} without numbers{example}", source=table.source)
+    lost = {
+        at: f"{cause}, so the pair has no score for {heading!r}" for at, cause in causes.items()
     }
-    if not ({"sentence_a", "sentence_b"} <= roles.keys() or {"amr_a", "amr_b"} <= roles.keys()):
-        cause = (
-            f"it needs the columns sentence_a and sentence_b, or amr_a and amr_b, but {_has(table)}"
-            ". Name yours with --sentence-a and --sentence-b, or --amr-a and --amr-b (see also "
-            "--header, --no-header and --sheet), or give two parallel files with --text or --amr"
-        )
-        raise InputError(cause, source=table.source, line=table.line)
-    for a, b in (("sentence_a", "sentence_b"), ("amr_a", "amr_b")):
-        if a in roles and roles[a] == roles.get(b):
-            raise InputError(f"the column {roles[a]!r} is both {a} and {b}", source=table.source)
-    if layout.scale and not -math.inf < layout.scale[0] < layout.scale[1] < math.inf:
-        low, high = layout.scale
-        raise InputError(f"the scale (--scale) must run from low to high, not {low:g} to {high:g}")
-    metrics = dict.fromkeys(_heading(table, name, "--metric-column") for name in layout.metrics)
-    if roles.get("gold") in metrics:
-        # The only column of numbers is guessed to be the rating, until it is named as a metric.
-        roles["gold"] = None
-    slices = dict.fromkeys(_heading(table, name, "--slice-column") for name in layout.slices)
-    free = tuple(name for name in slices if name not in {*metrics, *roles.values()})
-    return replace(layout, **roles, metrics=tuple(metrics), slices=free)
+    return scores, table.placed(lost)
 
 
-def _heading(table: Table, name: str, flag: str) -> str:
-    if name in table.header:
-        return name
-    spellings = {column_name(heading): heading for heading in reversed(table.header)}
-    if column_name(name) in spellings:
-        return spellings[column_name(name)]
-    near = difflib.get_close_matches(column_name(name), spellings, n=1)
-    hint = f" Did you mean {spellings[near[0]]!r}?" if near else ""
-    cause = f"there is no column {name!r} for {flag}.{hint} The file {_has(table)}"
-    raise InputError(cause, source=table.source, line=table.line)
+class _Reader:
+    """The steps from a screened table to its pairs, which gather `warnings` as they go."""
 
+    def __init__(self, table: Table, layout: Layout) -> None:
+        self._table, self._layout = table, layout
+        self.scale: Scale | None = None
+        if layout.rated:
+            self.scale = layout.scale or guess_scale(table, *layout.rated)
+        self.warnings: list[str] = []
 
-def _has(table: Table) -> str:
-    listed = ", ".join(repr(heading[:60]) for heading in table.header[:_LISTED_HEADINGS])
-    more = len(table.header) - _LISTED_HEADINGS
-    return f"has {listed}" + (f" and {more} more" if more > 0 else "")
-
-
-def _ids(table: Table, heading: str | None) -> tuple[list[str], dict[int, str]]:
-    """An id for each row, and by position a remark on each that had to be changed."""
-    if heading is None:
-        return [str(number) for number in range(1, len(table.rows) + 1)], {}
-    given = [cell or f"row {number}" for number, cell in enumerate(table.column(heading), 1)]
-    ids = told_apart(given)
-    return ids, {
-        index: f"an earlier pair has the id {old[:60]!r}, so this one is {new[:70]!r}"
-        for index, (old, new) in enumerate(zip(given, ids, strict=True))
-        if old != new
-    }
-
-
-def _outside(golds: list[float | None], scale: tuple[float, float] | None) -> dict[int, str]:
-    low, high = scale or (-math.inf, math.inf)
-    return {
-        index: f"the rating {gold:g} is outside the scale of {low:g} to {high:g} (--scale)"
-        for index, gold in enumerate(golds)
-        if gold is not None and not low <= gold <= high
-    }
-
-
-def _placed(table: Table, causes: Mapping[int, str], wording: str = "{}") -> list[str]:
-    """The first few causes, each with its line, and a count of the rest."""
-    warnings = [
-        str(InputError(wording.format(cause), source=table.source, line=table.rows[index].line))
-        for index, cause in list(causes.items())[:_WARNINGS_OF_A_KIND]
-    ]
-    if len(causes) > len(warnings):
-        warnings.append(f"{table.source}: and {len(causes) - len(warnings):,} more like that")
-    return warnings
-
-
-def _normalised(text: str) -> str:
-    """Text that looks the same must score the same, be it typed on a Mac or copied from the web."""
-    return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
-
-
-def _textless(table: Table, layout: Layout) -> dict[int, str]:
-    headings = filter(None, (layout.sentence_a, layout.sentence_b, layout.amr_a, layout.amr_b))
-    texts = zip(*map(table.column, headings), strict=True)
-    return {
-        index: "the row has no sentence or graph, so it gets no score and no rating"
-        for index, (row, cells) in enumerate(zip(table.rows, texts, strict=True))
-        if not (any(cells) or row.fault or row.graph_problem)
-    }
-
-
-def _pairs(
-    table: Table, layout: Layout, ids: list[str], golds: list[float | None]
-) -> tuple[Pair, ...]:
-    def cells(heading: str | None) -> list[Any]:
-        return list(map(_normalised, table.column(heading))) if heading else [None] * len(ids)
-
-    headings = (layout.sentence_a, layout.sentence_b, layout.amr_a, layout.amr_b, layout.source)
-    slices = {heading: table.column(heading) for heading in layout.slices}
-    pairs = []
-    for index, (row, a, b, amr_a, amr_b, source) in enumerate(
-        zip(table.rows, *map(cells, headings), strict=True)
-    ):
-        if row.fault:
-            pairs.append(Pair(ids[index], graph_problem=f"line {row.line}: {row.fault}"))
-            continue
-        if row.graph_problem:
-            amr_a, amr_b = amr_a or None, amr_b or None
-        pairs.append(
-            Pair(
-                *(ids[index], a, b, golds[index], amr_a, amr_b, source or ""),
-                graph_problem=row.graph_problem,
-                slices=tuple(f"{name}: {v[index]}" for name, v in slices.items() if v[index]),
+    def rows(self) -> list[Pair]:
+        """Each row as an unrated pair, with the id that the file gives it, if any."""
+        table, layout = self._table, self._layout
+        sides = (layout.sentence_a, layout.sentence_b, layout.amr_a, layout.amr_b)
+        absent: list[Any] = [None] * len(table.rows)
+        a, b, amr_a, amr_b = (texts_under(table, name) if name else absent for name in sides)
+        ids, sources = self._labels(layout.id), self._labels(layout.source)
+        slices, texts = ({n: self._labels(n) for n in ns} for ns in (layout.slices, layout.texts))
+        contrasts = self._contrasts(a if layout.sentence_a else amr_a)
+        pairs = []
+        for at, row in enumerate(table.rows):
+            if row.fault:
+                pairs.append(Pair("", graph_problem=f"line {row.line}: {row.fault}"))
+                continue
+            graphs = [
+                each[at] or None if row.graph_problem else each[at] for each in (amr_a, amr_b)
+            ]
+            group, contrast, meaning = contrasts[at]
+            pairs.append(
+                Pair(
+                    *(ids[at], a[at], b[at], None, graphs[0], graphs[1], sources[at]),
+                    group=group,
+                    contrast=contrast,
+                    meaning=meaning,
+                    graph_problem=row.graph_problem,
+                    slices=tuple(f"{name}: {v[at]}" for name, v in slices.items() if v[at]),
+                    texts=tuple((name, v[at]) for name, v in texts.items() if v[at]),
+                )
             )
+        return pairs
+
+    def rated(self, rows: list[Pair]) -> list[Pair]:
+        """The rows with their rating, or with those of the raters' columns."""
+        layout = self._layout
+        if not layout.rated:
+            return rows
+        unscored = set(textless(self._table, layout))
+        doubts: dict[int, str] = {}
+        columns = [self._ratings(heading, unscored, doubts) for heading in layout.rated]
+        self._warn(dict(sorted(doubts.items())))
+        return [
+            raters.with_ratings(row, zip(layout.raters, given, strict=True))
+            if layout.raters
+            else replace(row, gold=given[0])
+            for row, *given in zip(rows, *columns, strict=True)
+        ]
+
+    def groups(self, rows: list[Pair]) -> list[list[int]]:
+        """The positions of each pair's rows."""
+        if not self._layout.rater:
+            return [[at] for at in range(len(rows))]
+        groups = raters.rows_by_pair(rows)
+        if len(groups) < len(rows) or not self._layout.id:
+            return groups
+        by_content = raters.rows_by_pair([replace(row, id="") for row in rows])
+        if len(by_content) < len(rows):
+            self.warnings.append(
+                f"{self._table.source}: every rating has an id of its own, so rows with the same "
+                "sentences were taken as one pair"
+            )
+        return by_content
+
+    def pairs(self, rows: list[Pair], groups: list[list[int]]) -> list[Pair]:
+        """A pair for each group of rows, with an id that no other has."""
+        pairs = self._by_raters(rows, groups) if self._layout.rater else rows
+        if not self._layout.id:
+            return [replace(pair, id=str(number)) for number, pair in enumerate(pairs, 1)]
+        firsts = [group[0] for group in groups]
+        given = [rows[at].id or f"row {at + 1}" for at in firsts]
+        ids = told_apart(given)
+        self._warn(
+            {
+                at: f"an earlier pair has the id {old[:60]!r}, so this one is {new[:70]!r}"
+                for at, old, new in zip(firsts, given, ids, strict=True)
+                if old != new
+            }
         )
-    return tuple(pairs)
+        return [p if p.id == id_ else replace(p, id=id_) for p, id_ in zip(pairs, ids, strict=True)]
+
+    def scores(
+        self, heading: str, pairs: list[Pair], groups: list[list[int]]
+    ) -> dict[str, float | None]:
+        """A column of a metric's scores, by pair id."""
+        scores, warnings = read_scores(self._table, heading)
+        self.warnings += warnings
+        given = [[each for at in group if (each := scores[at]) is not None] for group in groups]
+        cause = f"the rows of this pair differ in {heading!r}, so it has their mean"
+        self._warn({g[0]: cause for g, each in zip(groups, given, strict=True) if len({*each}) > 1})
+        return {
+            pair.id: raters.mean_of(each) if each else None
+            for pair, each in zip(pairs, given, strict=True)
+        }
+
+    def _by_raters(self, rows: list[Pair], groups: list[list[int]]) -> list[Pair]:
+        names, doubts = self._labels(self._layout.rater), {}
+        for group in groups:
+            seen = set()
+            for at in (at for at in group if rows[at].gold is not None):
+                if not names[at]:
+                    names[at] = f"line {self._table.rows[at].line}"
+                    doubts[at] = "the rating has no rater, so it counts as another rater's"
+                elif names[at] in seen:
+                    doubts[at] = f"{names[at][:40]!r} has rated this pair before; the mean counts"
+                seen.add(names[at])
+        self._warn(dict(sorted(doubts.items())))
+        return [raters.merged([rows[n] for n in g], [names[n] for n in g]) for g in groups]
+
+    def _ratings(self, heading: str, unscored: set[int], doubts: dict[int, str]) -> list[Any]:
+        """A column's ratings. `doubts` gets the cause for each that is left out or looks wrong."""
+        table, layout = self._table, self._layout
+        ratings, causes = read_numbers(table.column(heading), table.decimal_comma)
+        whose = f"the rating in {heading!r}," if layout.raters else "the rating"
+        lost = "it is left out" if layout.raters or layout.rater else "the pair counts as unrated"
+        doubts |= {at: f"{whose} {cause}, so {lost}" for at, cause in causes.items()}
+        for at, rating in enumerate(ratings):
+            if at in unscored:
+                ratings[at] = None
+            elif rating is not None and self.scale and not self.scale[0] <= rating <= self.scale[1]:
+                scale = f"the scale of {self.scale[0]:g} to {self.scale[1]:g}"
+                doubts[at] = f"{whose} {rating:g} is outside {scale} ({table.controls('scale')})"
+                if is_far(rating, self.scale):
+                    ratings[at] = None
+                    doubts[at] += f", and so far that it must be a code or a slip: {lost}"
+        return ratings
+
+    def _contrasts(self, anchors: Sequence[str]) -> list[tuple[str, str, Meaning]]:
+        """Each row's set, variant and meaning. Unless a column names it, a set shares side a."""
+        layout = self._layout
+        if not layout.meaning:
+            return [("", "", "")] * len(anchors)
+        numbers = {anchor: f"set {n}" for n, anchor in enumerate(dict.fromkeys(anchors), 1)}
+        sets = self._labels(layout.set) if layout.set else [numbers[each] for each in anchors]
+        written, variants = self._labels(layout.meaning), self._labels(layout.variant)
+        contrasts: list[tuple[str, str, Meaning]] = []
+        doubts = {}
+        for at, (set_, variant, cell) in enumerate(zip(sets, variants, written, strict=True)):
+            meaning = synonyms.MEANINGS.get(synonyms.bare(cell), "") if set_ else ""
+            if not meaning and (cell or variant):
+                cause = f"the meaning {cell[:40]!r} is neither kept nor changed"
+                doubts[at] = f"{cause if set_ else 'it has no set'}, so the pair is in no contrast"
+            contrasts.append((set_, (variant or meaning) if meaning else "", meaning))
+        self._warn(doubts)
+        return contrasts
+
+    def _labels(self, heading: str | None) -> list[str]:
+        if not heading:
+            return [""] * len(self._table.rows)
+        return list(map(text_of, self._table.column(heading)))
+
+    def _warn(self, causes: dict[int, str]) -> None:
+        self.warnings += self._table.placed(causes)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from semlens.base.wording import counted
 from semlens.datasets.tables import Row, Table, column_name, told_apart
 from semlens.datasets.user_files.cells import content_of, is_missing, is_number
 from semlens.datasets.user_files.headers import name_columns
@@ -51,8 +52,8 @@ def with_ratings(table: Table, text: str, source: str) -> Table:
         lines.pop()
     if len(lines) != len(table.rows):
         raise InputError(
-            f"{table.source} has {len(table.rows):,} pairs and {source} has {len(lines):,} lines; "
-            "the ratings need a line for each pair, blank where it is unrated"
+            f"{table.source} has {counted(len(table.rows), 'pair')} and {source} has "
+            f"{counted(len(lines), 'line')}; ratings need a line for each pair, blank if unrated"
         )
     if content_of(lines) not in ("numbers", "empty"):
         line, shown = next((n, c) for n, c in enumerate(lines, 1) if c and not is_number(c))

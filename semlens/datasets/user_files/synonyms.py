@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from semlens.pairs import Meaning
+
 _TEXTS = ("sentence", "sent", "snt", "s", "text", "string", "question", "segment", "phrase", "word")
 # In order of preference. A system's output is side a, and what it is held against side b.
 _OUTPUTS = (
@@ -34,11 +36,22 @@ RATINGS = (
 )
 IDS = ("pairid", "idx", "index", "uid", "guid", "itemid", "no", "nr")
 SOURCES = ("genre", "dataset", "corpus", "domain", "subset")
+# Of the ids, those that name a pair and not a row, so that they repeat in a row for each rating.
+PAIR_IDS = ("pairid", "itemid", "pair", "item")
+RATERS = ("raterid", "annotator", "annotatorid", "participant", "participantid", "workerid")
+NUMBERED_RATER = re.compile(r"(?:rater|annotator|participant)(?:\d+|[a-z])")
+SETS, VARIANTS = ("set", "setid", "contrastset"), ("variant",)
+MEANINGS: dict[str, Meaning] = {
+    **dict.fromkeys(("kept", "keep", "keeps", "same", "preserved", "preserving"), "kept"),
+    **dict.fromkeys(("changed", "change", "changes", "changing", "different"), "changed"),
+}
+# What `semlens score` adds to a file, and the cell in which SemRel has both sentences.
+NOT_TEXTS = ("problem", "caution", "signatures", "text")
+_METRICS = r"match|bert|bleu|rouge|meteor|chrf|comet|cosine|metric|model|^sand$"
 # Numbers that are no human rating, whatever their range.
-NOT_RATINGS = re.compile(
-    r"match|bert|bleu|rouge|meteor|chrf|comet|cosine|metric|model|^sand$|length|count|year|fold|id$"
-)
-_KNOWN = {"id", "gold", *RATINGS, *IDS, *SOURCES}.union(*SENTENCES, *GRAPHS)
+NOT_RATINGS = re.compile(rf"{_METRICS}|length|count|year|fold|id$")
+SCORES = re.compile(rf"{_METRICS}|score|rating|rater|annotator|judge|distance|similarity")
+_KNOWN = {"id", "gold", "rater", *RATINGS, *IDS, *SOURCES}.union(*SENTENCES, *GRAPHS)
 
 
 def bare(heading: str) -> str:
@@ -54,6 +67,15 @@ def names_both_sides(cells: Iterable[str]) -> bool:
     """Whether a row is surely the header."""
     names = set(map(bare, cells))
     return any(a in names and b in names for a, b in (*SENTENCES, *GRAPHS))
+
+
+def names_an_id(heading: str) -> bool:
+    """Whether a heading is that of an id, of pairs or of anything else.
+
+    >>> names_an_id("doc_id"), names_an_id("docID"), names_an_id("valid")
+    (True, True, False)
+    """
+    return bare(heading) in IDS or bool(re.search(r"(?:^|[\W_])(?i:id)$|[a-z]I[Dd]$", heading))
 
 
 def is_known(cell: str) -> bool:

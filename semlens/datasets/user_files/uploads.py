@@ -1,20 +1,28 @@
 """From the files that a user gives to one table."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from semlens.base import text_files
-from semlens.datasets.tables import Table
-from semlens.datasets.user_files import parallel, published, workbooks
+from semlens.datasets.tables import Controls, Table, flag
+from semlens.datasets.user_files import graph_files, parquet, published, workbooks
 from semlens.datasets.user_files.cells import is_graph
 from semlens.datasets.user_files.delimited import read_delimited
+from semlens.datasets.user_files.graph_files import PairBy
 from semlens.datasets.user_files.headers import TOP_ROWS
 from semlens.datasets.user_files.json_lines import is_json, read_json
+from semlens.datasets.user_files.parallel import Text, read_parallel_text
 from semlens.datasets.user_files.synonyms import names_both_sides
 from semlens.errors import InputError
 
 Kind = Literal["text", "amr"]
+
+_STUDY = re.compile(r'\{"format":\s*"semlens-study"')
+_DELIMITER = re.compile(r"[\t;,|]")
+# In a sentence, a space follows a comma or a semicolon, unless that is inside a number.
+_BETWEEN_CELLS = re.compile(r"\t|\D[;,|]\S|[;,|][^\s\d]")
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,11 @@ def sheet_names(upload: Upload) -> list[str]:
     return workbooks.list_sheets(upload.content, upload.name) if is_workbook else []
 
 
+def likeliest_sheet(upload: Upload) -> str:
+    """The sheet of a workbook that is read unless another is named."""
+    return workbooks.likeliest_sheet(upload.content, upload.name)
+
+
 def read_upload(
     first: Upload,
     second: Upload | None = None,
@@ -44,52 +57,91 @@ def read_upload(
     ratings: Upload | None = None,
     header: bool | None = None,
     sheet: str | None = None,
+    pair_by: PairBy | None = None,
+    controls: Controls = flag,
 ) -> Table:
     """One file of pairs, or two parallel files of that `kind`. What is None is guessed."""
-    for upload in filter(None, (first, second, ratings)):
-        text_files.check_size(len(upload.content), upload.name)
+    first, second, ratings = (
+        _unpacked(first),
+        second and _unpacked(second),
+        ratings and _unpacked(ratings),
+    )
     if sheet is not None and not workbooks.is_workbook(first.content):
         raise InputError("it is no XLSX workbook, so it has no sheets", source=first.name)
     if second is None:
-        table = published.recognised(_one_file(first, header, sheet), ratings is not None)
+        table = published.recognised(_one_file(first, header, sheet, controls), ratings is not None)
     else:
-        table = _two_files(_text(first), _text(second), kind)
-    if ratings is None:
-        return table
-    return published.with_ratings(table, _text(ratings).text, ratings.name)
+        _refuse_tables(first, second, surely=kind is not None)
+        table = _two_files(_text(first), _text(second), kind, pair_by, controls)
+    if pair_by and not table.paired:
+        raise InputError(f"{controls('pair_by')} is for two files of graphs", source=first.name)
+    if ratings:
+        table = published.with_ratings(table, _text(ratings).text, ratings.name)
+    return replace(table, controls=controls)
 
 
-def _one_file(upload: Upload, header: bool | None, sheet: str | None) -> Table:
+def _unpacked(upload: Upload) -> Upload:
+    return Upload(upload.name, text_files.unpacked(upload.content, upload.name))
+
+
+def _one_file(upload: Upload, header: bool | None, sheet: str | None, controls: Controls) -> Table:
     if workbooks.is_workbook(upload.content):
-        return workbooks.read_sheet(upload.content, upload.name, header, sheet)
+        return workbooks.read_sheet(upload.content, upload.name, header, sheet, controls)
+    if parquet.is_parquet(upload.content):
+        return parquet.read_parquet(upload.content, upload.name)
     source, text = _text(upload)
+    if _STUDY.match(text):
+        raise InputError("it is a saved study, not a table", source=source)
     if is_json(text, source):
         return read_json(text, source)
-    table = read_delimited(text, source, header)
+    table = read_delimited(text, source, header, controls)
     has_pairs = names_both_sides(table.header) or any(
         sum(map(is_graph, row.cells)) > 1 for row in table.rows[:TOP_ROWS]
     )
-    if not has_pairs and parallel.holds_graphs(text):
-        cause = (
-            "it holds PENMAN graphs, not pairs; give a second file to pair them with (--amr A B)"
-        )
-        raise InputError(cause, source=source)
+    if not has_pairs and graph_files.holds_graphs(text):
+        cause = "it holds PENMAN graphs, not pairs; give a second file to pair them with"
+        raise InputError(f"{cause} ({controls('graph_files')})", source=source)
     return table
 
 
-def _two_files(a: parallel.Text, b: parallel.Text, kind: Kind | None) -> Table:
+def _two_files(
+    a: Text, b: Text, kind: Kind | None, pair_by: PairBy | None, controls: Controls
+) -> Table:
     if kind is None:
-        graphs = [side for side in (a, b) if parallel.holds_graphs(side.text)]
+        graphs = [side for side in (a, b) if graph_files.holds_graphs(side.text)]
         if len(graphs) == 1:
             other = b if graphs[0] is a else a
             cause = f"{graphs[0].source} holds PENMAN graphs and {other.source} does not"
             raise InputError(f"{cause}; give two files of graphs, or two of sentences")
         kind = "amr" if graphs else "text"
-    return (parallel.read_parallel_graphs if kind == "amr" else parallel.read_parallel_text)(a, b)
+    if kind == "text":
+        return read_parallel_text(a, b)
+    return graph_files.read_parallel_graphs(a, b, pair_by, controls)
 
 
-def _text(upload: Upload) -> parallel.Text:
+def _refuse_tables(a: Upload, b: Upload, surely: bool) -> None:
+    """Refuse tables as parallel files, whose raw lines would be scored as sentences."""
+    tables = [upload for upload in (a, b) if _is_table(upload, surely)]
+    if len(tables) == 2:
+        raise InputError(f"{a.name} and {b.name} are two tables; give one of them at a time")
+    if tables:
+        cause = "it is a table, which is read alone or with a file of its ratings"
+        raise InputError(f"{cause}; a parallel file is plain text", source=tables[0].name)
+
+
+def _is_table(upload: Upload, surely: bool) -> bool:
+    if workbooks.is_workbook(upload.content) or parquet.is_parquet(upload.content):
+        return True
+    source, text = _text(upload)
+    top = [line for line in text[:20_000].split("\n")[:TOP_ROWS] if line.strip()]
+    if is_json(text, source) or any(names_both_sides(_DELIMITER.split(line)) for line in top):
+        return True
+    if surely or len(top) < 2 or graph_files.holds_graphs(text):
+        return False
+    return sum(bool(_BETWEEN_CELLS.search(line)) for line in top) > 0.8 * len(top)
+
+
+def _text(upload: Upload) -> Text:
     if workbooks.is_workbook(upload.content):
-        cause = "it is a workbook, which is read alone; parallel files and ratings are plain text"
-        raise InputError(cause, source=upload.name)
-    return parallel.Text(upload.name, text_files.decode(upload.content, upload.name))
+        raise InputError("it is a workbook, but ratings are plain text", source=upload.name)
+    return Text(upload.name, text_files.decode(upload.content, upload.name))

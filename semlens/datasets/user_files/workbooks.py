@@ -8,14 +8,17 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import islice, zip_longest
 from typing import Any
 
 from semlens.base import limits
 from semlens.base.lookup import look_up
-from semlens.datasets.tables import Row, Table
-from semlens.datasets.user_files.headers import TOP_ROWS, check_shape, to_table
-from semlens.datasets.user_files.synonyms import names_both_sides
+from semlens.datasets.tables import Controls, Row, Table, placed
+from semlens.datasets.user_files import sizes
+from semlens.datasets.user_files.cells import content_of
+from semlens.datasets.user_files.headers import TOP_ROWS, to_table
+from semlens.datasets.user_files.synonyms import bare, names_both_sides
 from semlens.errors import InputError
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -23,6 +26,9 @@ _MOST_COMPRESSION = 100  # an archive that swells more is no table that someone 
 _HARMLESS_BYTES = 5 * 1024 * 1024
 _EXCEL_ROWS = 1_048_576
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-F])_")
+_FORMULA_TAG = re.compile(rb"<(?:\w+:)?f[ >]")
+_TAGS_A_CELL = 4  # <c><v>1</v></c>
+_NOTES = re.compile(r"readme|notes?$|info|about|instructions|codebook|legend")
 
 
 def is_workbook(content: bytes) -> bool:
@@ -35,25 +41,32 @@ def list_sheets(content: bytes, source: str) -> list[str]:
         return list(sheets)
 
 
-def read_sheet(content: bytes, source: str, header: bool | None, name: str | None) -> Table:
-    """The named sheet, or else the first that looks most like a table of pairs."""
+def likeliest_sheet(content: bytes, source: str) -> str:
+    """The first sheet that looks most like a table of pairs."""
     with _opened(content, source) as sheets:
-        if name is None:
-            promise = {title: _promise(sheet, source) for title, sheet in sheets.items()}
-            chosen = max(promise, key=promise.__getitem__)
-            rivals = [t for t in promise if t != chosen and promise[t] == promise[chosen]]
-        else:
-            chosen, rivals = name, []
-        rows = list(_rows(look_up("sheet", chosen, sheets), source))
-    table = to_table(rows, source, header)
-    if not rivals:
-        return table
-    warning = f"{source}: read the sheet {chosen!r}, not {str(rivals)[1:-1]}; choose with --sheet"
-    return replace(table, warnings=(*table.warnings, warning))
+        return _likeliest(sheets, source)[0]
+
+
+def read_sheet(
+    content: bytes, source: str, header: bool | None, name: str | None, controls: Controls
+) -> Table:
+    """The named sheet, or else the likeliest."""
+    with _opened(content, source) as sheets:
+        chosen, *rivals = _likeliest(sheets, source) if name is None else [name]
+        sheet = look_up("sheet", chosen, sheets)
+        rows = list(_rows(sheet, source))
+        doubts = placed(source, _uncalculated(content, source, sheet))
+    if rivals:
+        others = str(rivals)[1:-1]
+        doubts.append(
+            f"{source}: read the sheet {chosen!r}, not {others}; choose with {controls('sheet')}"
+        )
+    table = to_table(rows, source, header, controls)
+    return replace(table, warnings=(*table.warnings, *doubts))
 
 
 @contextmanager
-def _opened(content: bytes, source: str) -> Iterator[dict[str, Any]]:
+def _opened(content: bytes, source: str, formulas: bool = False) -> Iterator[dict[str, Any]]:
     import openpyxl  # slow to import, and most files are text
 
     if content.startswith(_OLD_EXCEL):
@@ -65,7 +78,7 @@ def _opened(content: bytes, source: str) -> Iterator[dict[str, Any]]:
             # It warns of each style and extension that it would lose in saving the workbook.
             warnings.filterwarnings("ignore", module="openpyxl")
             book = openpyxl.load_workbook(
-                io.BytesIO(content), read_only=True, data_only=True, keep_links=False
+                io.BytesIO(content), read_only=True, data_only=not formulas, keep_links=False
             )
             with closing(book):
                 sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
@@ -88,29 +101,78 @@ def _refuse_bomb(content: bytes, source: str) -> None:
         reason = f"more than the limit of {most >> 20} MB"
     elif unpacked > max(_HARMLESS_BYTES, _MOST_COMPRESSION * len(content)):
         reason = f"more than the limit of {_MOST_COMPRESSION} times its size"
+    elif sum(part.count(b"<") for part in _xml(content)) > _TAGS_A_CELL * sizes.most_cells():
+        reason = f"more than the limit of {sizes.most_cells():,} cells in all its sheets"
     else:
         return
     cause = f"it would unpack to {unpacked >> 20:,} MB, {reason}; save the sheet as CSV"
     raise InputError(cause, source=source)
 
 
-def _promise(sheet: Any, source: str) -> tuple[bool, bool, bool]:
-    top = list(islice(_rows(sheet, source), TOP_ROWS))
-    is_table = any(sum(map(bool, row.cells)) > 1 for row in top)
-    return is_table, sheet.sheet_state == "visible", any(names_both_sides(r.cells) for r in top)
+def _xml(content: bytes) -> Iterator[bytes]:
+    """A workbook's markup in pieces, which are far quicker to search than to parse."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for member in archive.infolist():
+            with archive.open(member) as file:
+                yield from iter(partial(file.read, 1 << 20), b"")
+
+
+def _likeliest(sheets: dict[str, Any], source: str) -> list[str]:
+    """The names of the sheets that look most like a table of pairs, and equally so."""
+    promise = {title: _promise(sheet, source) for title, sheet in sheets.items()}
+    return [title for title in promise if promise[title] == max(promise.values())]
+
+
+def _promise(sheet: Any, source: str) -> tuple[bool, ...]:
+    top = [row.cells for row in islice(_rows(sheet, source), TOP_ROWS)]
+    columns = zip_longest(*top, fillvalue="")
+    return (
+        any(sum(map(bool, cells)) > 1 for cells in top),
+        sheet.sheet_state == "visible",
+        any(map(names_both_sides, top)),
+        not _NOTES.match(bare(sheet.title)),
+        sum(content_of(column) in ("sentences", "graphs") for column in columns) > 1,
+    )
+
+
+def _cells(sheet: Any) -> Iterator[Any]:
+    sheet.reset_dimensions()  # some programs declare one cell, and some a million rows
+    return islice(sheet.iter_rows(), _EXCEL_ROWS)
 
 
 def _rows(sheet: Any, source: str) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs declare one cell, and some a million rows
-    seen = 0
-    for line, cells in enumerate(islice(sheet.iter_rows(), _EXCEL_ROWS), 1):
-        texts = ["" if cell.value is None else _shown(cell) for cell in cells]
+    unpacked, seen, filled = sizes.Unpacked(source), 0, 0
+    for line, cells in enumerate(_cells(sheet), 1):
+        texts = ["" if cell.value is None else unpacked.counted(_shown(cell)) for cell in cells]
         while texts and not texts[-1].strip():
             texts.pop()
-        seen += len(cells)
-        check_shape(len(texts), seen, source, line)
+        seen, filled = seen + len(cells), filled + bool(texts)
+        sizes.check_shape(filled, len(texts), source, line)
+        sizes.check_cells(seen, source)
         if texts:
             yield Row(texts, line)
+
+
+def _uncalculated(content: bytes, source: str, sheet: Any) -> dict[int, str]:
+    """By line, the formulas that a program wrote and no spreadsheet has worked out since."""
+    if not any(map(_FORMULA_TAG.search, _xml(content))):
+        return {}
+    with _opened(content, source, formulas=True) as written:
+        results = [
+            cell
+            for rows in zip(_cells(written[sheet.title]), _cells(sheet), strict=True)
+            for formula, cell in zip(*rows, strict=True)
+            if formula.data_type == "f"
+        ]
+    # Some programs leave the result out, and some write 0 for every one.
+    if len(results) < 2 or any(cell.value != 0 for cell in results):
+        results = [cell for cell in results if cell.value is None and cell.data_type == "n"]
+    remedy = "open the workbook in a spreadsheet, recalculate it and save it"
+    return {
+        cell.row: f"the formula in {cell.coordinate} seems never to have been calculated, and "
+        f"reads as {'empty' if cell.value is None else 0}; {remedy}"
+        for cell in results
+    }
 
 
 def _shown(cell: Any) -> str:

@@ -4,27 +4,48 @@ import io
 from collections.abc import Sequence
 
 from semlens.datasets.tables import Row, Table, column_name, write_table
+from semlens.metrics.given import COLUMN
+from semlens.pairs import Pair
 from semlens.studies.remarks import remarks
 from semlens.studies.study import Study
 
 _PAIR_COLUMNS = ("id", "sentence_a", "sentence_b", "gold", "source", "amr_a", "amr_b")
+_CONTRAST_COLUMNS = {"set": "group", "variant": "contrast", "meaning": "meaning"}
 
 
 def scores_csv(table: Table, study: Study) -> str:
-    """The input's columns, one for each metric, `problem`, and `caution` if any row has one."""
-    computed = [name for name, metric in study.metrics.items() if metric.family != "given"]
-    return _csv(table.header, table.rows, study, computed)
+    """The input's rows, with a column for each metric, `problem`, and `caution` if any has one."""
+    own = {COLUMN + heading for heading in table.header}
+    return _csv(
+        table.header, table.rows, study, [name for name in study.metrics if name not in own]
+    )
 
 
 def study_csv(study: Study) -> str:
-    """The same for a study with no input file, after those of our own columns that it fills."""
+    """The same for a study with no input file, after every column that its pairs fill."""
     pairs = study.dataset.pairs
-    header = [key for key in _PAIR_COLUMNS if any(getattr(p, key) not in (None, "") for p in pairs)]
-    values = ([getattr(pair, key) for key in header] for pair in pairs)
-    rows = [Row(["" if each is None else str(each) for each in row], 0) for row in values]
+    cells = list(map(_cells, pairs))
+    filled = dict.fromkeys(key for each in cells for key in each)
+    fixed = [key for key in (*_PAIR_COLUMNS, *_CONTRAST_COLUMNS) if key in filled]
+    header = list(dict.fromkeys([*fixed, *filled]))
+    rows = [
+        Row([each.get(key, "") for key in header], 0, pair=pair.id)
+        for pair, each in zip(pairs, cells, strict=True)
+    ]
     # Nothing else travels with this file, so its first row carries the signatures.
     signatures = [metric.signature for metric in study.metrics.values()]
     return _csv(header, rows, study, list(study.metrics), " ; ".join(signatures))
+
+
+def _cells(pair: Pair) -> dict[str, str]:
+    """What a pair has, under the headings by which a file of them is read again."""
+    fields = {key: key for key in _PAIR_COLUMNS} | (_CONTRAST_COLUMNS if pair.meaning else {})
+    values = {heading: getattr(pair, field) for heading, field in fields.items()}
+    cells = {heading: str(value) for heading, value in values.items() if value not in (None, "")}
+    for heading, value in (*(each.partition(": ")[::2] for each in pair.slices), *pair.texts):
+        if cells.setdefault(heading, value) != value:
+            cells[f"{heading} (2)"] = value
+    return cells
 
 
 def _csv(
@@ -35,9 +56,9 @@ def _csv(
     signatures: str = "",
 ) -> str:
     rows = []
-    for row, pair in zip(inputs, study.dataset.pairs, strict=True):
-        values = (study.score(name, pair.id).value for name in metrics)
-        problem, caution = remarks(study, pair.id)
+    for row in inputs:
+        values = (study.score(name, row.pair).value for name in metrics)
+        problem, caution = remarks(study, row.pair)
         problem = f"line {row.line}: {row.fault}" if row.fault else problem
         rows.append(
             [*row.cells, *("" if v is None else f"{v:.6f}" for v in values), problem, caution]

@@ -1,9 +1,11 @@
 """Shorthand for reading a file that a test writes out. The sentences are model-written."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from semlens.datasets.user_files import Upload, guess_layout, read_upload, to_user_file
 
+CASES = Path(__file__).parents[2] / "cases" / "files"
 HUNT, SLEEP = "(h / hunt-01 :ARG0 (o / owl))", "(s / sleep-01 :ARG0 (o / owl))"
 
 

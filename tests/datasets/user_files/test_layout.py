@@ -63,6 +63,13 @@ def test_empty_graph_columns_are_no_graphs():
         ([1, 7], (1, 7)),
         ([-3, 2], (-3, 2)),
         ([0, 4] * 50 + [45], (0, 5)),
+        ([0, 2, 3, 4.5, -99], (0, 5)),
+        ([0, 2, 3, 5, 9], (0, 5)),
+        ([1, 2, 3, 4, 5, 3, 999, -999], (1, 5)),
+        ([-3, 0, 1, 3, 99], (-3, 3)),
+        ([0, 0.5, 1, 1, 5], (0, 5)),
+        ([4, 4.5, 5, 5, 0], (0, 5)),
+        ([0, 2, 3, 5, 40, 70], (0, 100)),
     ],
 )
 def test_scales(ratings, scale):
@@ -96,3 +103,16 @@ def test_a_column_of_numbers_may_have_gaps():
 def test_the_guess_in_one_line(header, line):
     table = table_of(f"{header}\n{TEXT},3,4\n")
     assert describe_guess(table, guess_layout(table)) == line
+
+
+def test_ids_and_scores_are_no_slices():
+    header = "s1,s2,gold,doc_id,code,judge,mine,steps,year,voice"
+    rows = "".join(
+        f"{TEXT},3,d{n % 2},c{n},{n % 3},0.{n % 2},{n * 7},201{n % 2},v{n % 2}\n" for n in range(8)
+    )
+    assert guessed(f"{header}\n{rows}").slices == ("year", "voice")
+
+
+def test_other_running_text_stays_with_its_pair():
+    rows = "".join(f"{TEXT},It is {n} words off.,old fault {n}\n" for n in range(3))
+    assert guessed(f"s1,s2,why,problem\n{rows}").texts == ("why",)

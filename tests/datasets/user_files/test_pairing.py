@@ -53,7 +53,7 @@ def test_warnings_are_capped():
         ({"gold": "glod"}, "no column 'glod' for --gold. Did you mean 'gold'"),
         ({"slices": ("tense",)}, "no column 'tense' for --slice-column"),
         ({"metrics": ("voice",)}, "can't be a metric .* 'active' is no number"),
-        ({"sentence_b": "s1"}, "both sentence_a and sentence_b"),
+        ({"sentence_b": "s1"}, "both --sentence-a and --sentence-b"),
         ({"scale": (5, 0)}, "from low to high"),
     ],
 )

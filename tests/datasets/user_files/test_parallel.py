@@ -9,6 +9,16 @@ def paired(a, b, **options):
     return read_upload(upload(a, "a.txt"), upload(b, "b.txt"), **options)
 
 
+def said(*entries):
+    """Graphs of one word each, from "id:word"."""
+    parts = (entry.split(":") for entry in entries)
+    return "".join(f"# ::id {id_}\n# ::snt {word}\n(x / {word})\n\n" for id_, word in parts)
+
+
+def sides(table):
+    return [(pair.amr_a, pair.amr_b) for pair in opened(table).dataset.pairs]
+
+
 def graphs(*ids):
     return "".join(f"# ::id {id_}\n(x / {id_})\n\n" if id_ else f"{HUNT}\n\n" for id_ in ids)
 
@@ -62,8 +72,7 @@ def test_a_file_of_nothing_but_broken_graphs_still_gives_pairs():
     [
         ("a\nb\nc\n", "x\ny\n", "a.txt has 3 lines and b.txt has 2"),
         ("", "", "at least one"),
-        (graphs("owl"), graphs("owl", "bat"), "a.txt has 1 graphs and b.txt has 2"),
-        (graphs("owl", "bat"), graphs("owl", "cat"), "line 4: no graph of b.txt has the id 'bat'"),
+        (graphs(""), graphs("", ""), "a.txt has 1 graph and b.txt has 2"),
         (graphs("owl", "owl"), graphs("bat", "owl"), "2 graphs have the id 'owl'"),
         (graphs("", "owl"), graphs("owl", "bat"), "this graph has no ::id"),
         ("Owls hunt.\n", HUNT, "b.txt holds PENMAN graphs and a.txt does not"),
@@ -72,3 +81,63 @@ def test_a_file_of_nothing_but_broken_graphs_still_gives_pairs():
 def test_refusals(a, b, message):
     with pytest.raises(InputError, match=message):
         paired(a, b)
+
+
+def test_a_graph_without_a_partner_by_id_costs_only_itself():
+    table = paired(graphs("owl", "cat", "eel"), graphs("eel", "owl", "bat"))
+    assert sides(table) == [
+        ("(x / owl)", "(x / owl)"),
+        ("(x / cat)", None),
+        ("(x / eel)", "(x / eel)"),
+        (None, "(x / bat)"),
+    ]
+    assert table.warnings == (
+        "a.txt, line 4: this graph has no partner in b.txt",
+        "b.txt, line 7: this graph has no partner in a.txt",
+    )
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "how"),
+    [
+        (said("0:owl", "1:bat", "2:eel"), said("1:owl", "2:bat", "3:eel"), "in order"),
+        (said("2:bat", "1:owl", "3:eel"), said("1:owl", "2:bat", "3:eel"), "by their ::id"),
+        (said("1:owl", "2:bat", "3:eel"), said("3:owl", "1:bat", "2:eel"), "in order"),
+    ],
+)
+def test_the_sentences_say_whether_ids_correspond(a, b, how):
+    table = paired(a, b)
+    assert table.paired == how
+    assert all(ours == theirs for ours, theirs in sides(table))
+
+
+def test_ids_that_count_from_0_and_from_1_do_not_correspond():
+    assert paired(graphs("0", "1", "2"), graphs("1", "2", "3")).paired == "in order"
+
+
+def test_a_repeated_sentence_is_paired_in_turn():
+    a = f"# ::snt Owls.\n{HUNT}\n\n# ::snt Owls.\n{SLEEP}\n"
+    assert sides(paired(a, a.lower().replace("arg", "ARG"), pair_by="sentence")) == [
+        (HUNT, HUNT),
+        (SLEEP, SLEEP),
+    ]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("at", range(3))
+def test_stray_text_costs_no_graph(at, gap):
+    lines = [HUNT, SLEEP]
+    lines.insert(at, "Parsed in 3 s (on the CPU")
+    table = paired(gap.join(lines), f"{HUNT}\n{SLEEP}")
+    assert sides(table) == [(HUNT, HUNT), (SLEEP, SLEEP)]
+    assert table.warnings[0].startswith(f"a.txt, line {1 + at * len(gap)}: stray text 'Parsed")
+
+
+def test_stray_text_in_place_of_a_graph_keeps_that_place():
+    table = paired(f"FAILED\n{SLEEP}\n", f"{HUNT}\n{SLEEP}")
+    assert sides(table) == [(None, HUNT), (SLEEP, SLEEP)]
+
+
+def test_tokens_serve_where_there_is_no_sentence():
+    text = f"# ::tok Owls hunt .\n{HUNT}"
+    assert triples(paired(text, text)) == [("Owls hunt .", "Owls hunt .", None)]

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from semlens.base import limits
-from semlens.datasets.user_files import sheet_names
+from semlens.datasets.user_files import likeliest_sheet, sheet_names
 from semlens.errors import InputError
 from tests.datasets.user_files.reading import opened, table_of, triples, upload
 
@@ -109,3 +109,30 @@ def test_a_bomb_of_xml_entities_is_refused():
 def test_refusals(content, message):
     with pytest.raises(InputError, match=message):
         table_of(content())
+
+
+def test_a_read_me_loses_to_data_with_headings_of_its_own():
+    notes = [["What it is", "Our second study"], ["Who made it", "The owl lab"]]
+    content = workbook(**{"Read me": notes, "Data": [["Erster", "Zweiter"], *notes]})
+    assert likeliest_sheet(upload(content)) == "Data"
+
+
+def test_a_spreadsheets_error_is_missing():
+    rows = [[*PAIRS[0], "source"], ["Owls hunt.", "#N/A", "#N/A", "#N/A"], ["x", "y", 1, "news"]]
+    file = opened(table_of(workbook(pairs=rows)))
+    pair = file.dataset.pairs[0]
+    assert (pair.sentence_b, pair.gold, pair.source) == ("", None, "")
+    assert "line 2: sentence b is empty" in file.warnings[0]
+
+
+def test_a_formula_that_was_never_calculated_is_reported():
+    (warning,) = table_of(workbook(pairs=[*PAIRS, ["x", "y", "=C2/2"]])).warnings
+    assert "line 3: the formula in C3 seems never to have been calculated" in warning
+
+
+@pytest.mark.parametrize(
+    ("cell", "gold"), [('"n"><f>9/2</f><v>4.5</v>', 4.5), ('"str"><f>""</f><v></v>', None)]
+)
+def test_a_calculated_formula_is_its_value(cell, gold):
+    table = table_of(edited(lambda xml: xml.replace(b'"n"><v>4.5</v>', cell.encode())))
+    assert (triples(table)[0][2], table.warnings) == (gold, ())

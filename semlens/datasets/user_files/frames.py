@@ -1,0 +1,81 @@
+"""Pairs from a DataFrame, through the same steps as a file's."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from semlens.datasets.tables import Row, Table
+from semlens.datasets.user_files.cells import read_numbers
+from semlens.datasets.user_files.corrections import corrected_layout
+from semlens.datasets.user_files.headers import name_columns
+from semlens.datasets.user_files.json_lines import as_cell
+from semlens.datasets.user_files.layout import TEXT_ROLES, Layout
+from semlens.datasets.user_files.pairing import UserFile, to_user_file
+from semlens.errors import InputError
+from semlens.pairs import Pair
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_EXACT_ROLES = (*TEXT_ROLES, "gold", "id", "source")
+
+
+def read_frame(frame: "pd.DataFrame", rater_columns: tuple[str, ...] = ()) -> UserFile:
+    """The pairs in columns with our own names. Without a column `id`, the index is the id.
+
+    A script can't look at a preview, so a repeated id or a rating that is no number is an error.
+    In warnings, "line 1" is the first row.
+    """
+    if frame.empty or not any({*sides} <= {*frame} for sides in (TEXT_ROLES[:2], TEXT_ROLES[2:])):
+        raise InputError(
+            "give at least one pair, in the columns sentence_a and sentence_b, or amr_a and amr_b"
+        )
+    if "id" not in frame and ("rater" not in frame or frame.index.has_duplicates):
+        frame = frame.assign(id=frame.index.map(str))
+    table = _table(frame)
+    exact: dict[str, Any] = {role: role if role in frame else None for role in _EXACT_ROLES}
+    if rater_columns:
+        exact["gold"] = None
+    layout = corrected_layout(table, Layout(**exact, raters=rater_columns))
+    layout = replace(layout, **exact | {"id": exact["id"] or (layout.rater and layout.id)})
+    _check(table, layout)
+    read = to_user_file(table, layout)
+    about = replace(read.dataset.about, title="Your pairs")
+    pairs = tuple(map(_without_blanks, read.dataset.pairs))
+    return replace(read, dataset=replace(read.dataset, about=about, pairs=pairs))
+
+
+def _table(frame: "pd.DataFrame") -> Table:
+    values = frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None)
+    rows = [Row(list(map(_cell, row)), line) for line, row in enumerate(values, 1)]
+    header = name_columns(list(map(str, frame.columns)), len(frame.columns))
+    return Table("pairs", header, rows, controls=_argument)
+
+
+def _cell(value: Any) -> str:
+    value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's arrays and numbers
+    if isinstance(value, list):
+        return as_cell(list(map(str, value)))
+    return "" if value is None else str(value)
+
+
+def _argument(control: str) -> str:
+    return {"raters": "rater_columns", "scale": "as guessed"}.get(control, f"the column {control}")
+
+
+def _check(table: Table, layout: Layout) -> None:
+    ids = table.column(layout.id) if layout.id else [str(at) for at in range(len(table.rows))]
+    if not layout.rater and len(set(ids)) < len(ids):
+        seen: dict[str, int] = {}
+        repeat = next(id_ for at, id_ in enumerate(ids) if seen.setdefault(id_, at) != at)
+        raise InputError(
+            f"two pairs have the id {repeat!r}; an id is the column `id`, or else the index"
+        )
+    for cells in map(table.column, layout.rated):
+        for at in read_numbers(cells)[1]:
+            raise InputError(f"the rating {cells[at]!r} of pair {ids[at]} is no number")
+
+
+def _without_blanks(pair: Pair) -> Pair:
+    """In a DataFrame, what is not there is missing rather than empty."""
+    blank: dict[str, Any] = {role: None for role in TEXT_ROLES if getattr(pair, role) == ""}
+    return replace(pair, **blank) if blank else pair

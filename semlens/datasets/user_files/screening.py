@@ -1,0 +1,152 @@
+"""What is wrong with the rows of a table, once it is known which column is what."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from semlens.amr.reading import read_graph
+from semlens.base import limits
+from semlens.base.wording import listed
+from semlens.datasets.tables import Table, placed
+from semlens.datasets.user_files.cells import content_of, is_number, items_of, text_of
+from semlens.datasets.user_files.layout import TEXT_ROLES, Layout
+from semlens.errors import InputError
+from semlens.runtime.memo import once
+
+_SHOWN = 40
+
+
+def texts_under(table: Table, heading: str) -> list[str]:
+    """A column of sentences or graphs as it is scored, in which a list of one is its item."""
+    return [text_of(_item(cell)) for cell in table.column(heading)]
+
+
+def screened(table: Table, layout: Layout) -> tuple[Table, list[str]]:
+    """The table with a fault on each row that must not be scored, and the warnings on its texts."""
+    faults = _shifted(table, layout)
+    for heading in _sides(layout):
+        faults |= _not_texts(table, heading)
+    rows = [
+        row._replace(fault=faults[n]) if n in faults else row for n, row in enumerate(table.rows)
+    ]
+    marked = replace(table, rows=rows)
+    kinds = [
+        {at: row.fault for at, row in enumerate(rows) if row.fault},
+        {at: row.doubt for at, row in enumerate(rows) if row.doubt and not row.fault},
+        dict.fromkeys(
+            textless(marked, layout),
+            "the row has no sentence or graph, so it gets no score and no rating",
+        ),
+    ]
+    said = {at for causes in kinds for at in causes}
+    # With graphs in every row, a file need have no sentences at all.
+    if layout.sentence_a and layout.sentence_b and any(table.column(layout.sentence_a)):
+        kinds.append(_unless(said, _odd_sentences(table, layout.sentence_a, layout.sentence_b)))
+    for side, heading in ("a", layout.amr_a), ("b", layout.amr_b):
+        if heading:
+            broken = once(table, (side, heading), partial(_broken_graphs, table, heading, side))
+            kinds.append(_unless(said, broken))
+    warnings = [warning for causes in kinds for warning in table.placed(causes)]
+    labels = (layout.source, layout.variant, layout.set, layout.rater, *layout.slices)
+    for heading in dict.fromkeys(filter(None, labels)):
+        warnings += placed(table.source, dict(_respelled(marked, heading)))
+    return marked, warnings
+
+
+def textless(table: Table, layout: Layout) -> list[int]:
+    """The positions of the rows that have nothing to score, such as a row of totals."""
+    texts = zip(*(texts_under(table, heading) for heading in _sides(layout)), strict=True)
+    return [
+        at
+        for at, (row, cells) in enumerate(zip(table.rows, texts, strict=True))
+        if not (any(cells) or row.fault or row.graph_problem)
+    ]
+
+
+def _sides(layout: Layout) -> list[str]:
+    return [heading for role, heading in layout.roles.items() if role in TEXT_ROLES]
+
+
+def _unless(said: set[int], causes: dict[int, str]) -> dict[int, str]:
+    return {at: cause for at, cause in causes.items() if at not in said}
+
+
+def _item(cell: str) -> str:
+    items = items_of(cell)
+    return items[0].strip() if items and len(items) == 1 and isinstance(items[0], str) else cell
+
+
+def _not_texts(table: Table, heading: str) -> dict[int, str]:
+    causes = {}
+    for at, cell in enumerate(table.column(heading)):
+        if (items := items_of(cell)) is not None and _item(cell) == cell:
+            held = "an object or a number" if len(items) == 1 else f"a list of {len(items)} items"
+            causes[at] = f"{heading!r} holds {held}, not one text; give each pair a row of its own"
+    return causes
+
+
+def _shifted(table: Table, layout: Layout) -> dict[int, str]:
+    """The rows that end early and have a number for a sentence: two of their cells are fused."""
+    if not (layout.sentence_a and layout.sentence_b):
+        return {}
+    sides = [table.column(layout.sentence_a), table.column(layout.sentence_b)]
+    last = table.column(table.header[-1])
+    return {
+        at: f"the number {number[:_SHOWN]} stands where a sentence should, and the last cell is "
+        "empty; is a delimiter missing?"
+        for at, number in _lone_numbers(*sides)
+        if not last[at] and any(last)
+    }
+
+
+def _lone_numbers(a: Sequence[str], b: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Each bare number in a column of sentences, where the other side is none."""
+    for ours, theirs in (a, b), (b, a):
+        if content_of(ours) == "sentences":
+            for at, (cell, other) in enumerate(zip(ours, theirs, strict=True)):
+                if is_number(cell) and not is_number(other):
+                    yield at, cell
+
+
+def _odd_sentences(table: Table, *headings: str) -> dict[int, str]:
+    sides = [texts_under(table, heading) for heading in headings]
+    causes = {
+        at: f"the number {number[:_SHOWN]} is scored as a sentence; is that right?"
+        for at, number in _lone_numbers(*sides)
+    }
+    for side, sentences in zip("ba", reversed(sides), strict=True):
+        for at, sentence in enumerate(sentences):
+            try:
+                limits.check_sentence(sentence, f"sentence {side}")
+            except InputError as error:
+                if not table.rows[at].graph_problem:
+                    causes[at] = f"{error}, so no metric that reads sentences scores the pair"
+    return dict(sorted(causes.items()))
+
+
+def _broken_graphs(table: Table, heading: str, side: str) -> dict[int, str]:
+    graphs, causes = texts_under(table, heading), {}
+    for graph in set(graphs):
+        try:
+            read_graph(graph)
+        except InputError as error:
+            place = f", on its line {error.line}" if "\n" in graph else ""
+            causes[graph] = f"graph {side}{place}: {error.cause}"
+    return {
+        at: causes[graph]
+        for at, graph in enumerate(graphs)
+        if graph in causes and not table.rows[at].graph_problem
+    }
+
+
+def _respelled(table: Table, heading: str) -> Iterator[tuple[int, str]]:
+    """By line, the labels that differ from an earlier one only in case or spacing."""
+    spellings: dict[str, dict[str, int]] = defaultdict(dict)
+    for row, cell in zip(table.rows, map(text_of, table.column(heading)), strict=True):
+        spellings["".join(cell.casefold().split())].setdefault(cell, row.line)
+    for lines in spellings.values():
+        if len(lines) > 1:
+            shown = listed([repr(label[:_SHOWN]) for label in lines])
+            cause = f"{heading!r} has {shown}, which count as different; spell them alike if not"
+            yield list(lines.values())[1], cause
