@@ -70,12 +70,12 @@ def _records(lines: list[str], delimiter: str) -> Iterator[Row]:
             for cells in reader:
                 stop, doubt = first + reader.line_num, ""
                 if stop > start + 1 and _are_rows(lines[start:stop], delimiter, width):
-                    # In a narrow table, one delimiter on each line of a cell may be chance.
-                    if width > 2:
+                    if _share_a_number_column(lines[start:stop], delimiter):
                         raise csv.Error
                     doubt = _FUSED.format(stop)
                 if "".join(cells).strip():
-                    width = len(cells)
+                    # Where cells hold line breaks as a rule, the next ones need no such test.
+                    width = len(cells) if stop == start + 1 else 0
                     yield Row(cells, start + 1, doubt=doubt)
                 start = stop
         except csv.Error:
@@ -94,6 +94,13 @@ def _are_rows(lines: list[str], delimiter: str, width: int) -> bool:
     between_cells = re.compile(rf"{re.escape(delimiter)}(?! |(?<=\d,)\d{{3}})")
     counts = (len(between_cells.findall(line)) for line in lines if line.strip())
     return width > 1 and all(count >= width - 1 for count in counts)
+
+
+def _share_a_number_column(lines: list[str], delimiter: str) -> bool:
+    """Whether each line has a number at one place, which the lines of a text don't by chance."""
+    rows = [line.strip().split(delimiter) for line in lines if line.strip()]
+    columns = (*zip(*rows, strict=False), *zip(*map(reversed, rows), strict=False))
+    return any(all(map(is_number, column)) for column in columns)
 
 
 def _unquoted(cell: str) -> str:

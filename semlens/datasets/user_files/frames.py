@@ -36,7 +36,8 @@ def read_frame(frame: "pd.DataFrame", rater_columns: tuple[str, ...] = ()) -> Us
     if rater_columns:
         exact["gold"] = None
     layout = corrected_layout(table, Layout(**exact, raters=rater_columns))
-    layout = replace(layout, **exact | {"id": exact["id"] or (layout.rater and layout.id)})
+    exact["id"] = layout.id  # a row for each rating may have its pair's id under another name
+    layout = replace(layout, **exact)
     _check(table, layout)
     read = to_user_file(table, layout)
     about = replace(read.dataset.about, title="Your pairs")

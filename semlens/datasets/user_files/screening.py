@@ -43,9 +43,9 @@ def screened(table: Table, layout: Layout) -> tuple[Table, list[str]]:
     # With graphs in every row, a file need have no sentences at all.
     if layout.sentence_a and layout.sentence_b and any(table.column(layout.sentence_a)):
         kinds.append(_unless(said, _odd_sentences(table, layout.sentence_a, layout.sentence_b)))
-    for side, heading in ("a", layout.amr_a), ("b", layout.amr_b):
-        if heading:
-            broken = once(table, (side, heading), partial(_broken_graphs, table, heading, side))
+    for side, graphs in ("a", layout.amr_a), ("b", layout.amr_b):
+        if graphs:
+            broken = once(table, (side, graphs), partial(_broken_graphs, table, graphs, side))
             kinds.append(_unless(said, broken))
     warnings = [warning for causes in kinds for warning in table.placed(causes)]
     labels = (layout.source, layout.variant, layout.set, layout.rater, *layout.slices)
