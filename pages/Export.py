@@ -44,7 +44,12 @@ downloads.offer_latex_options("report")
 
 summary = view.summary()
 st.header("Methods", anchor=False)
-show(tag("p.quoted", methods_paragraph(metrics, about, summary["resampled_by"], summary)))
+show(
+    tag(
+        "p.quoted",
+        methods_paragraph(metrics, about, summary["resampled_by"], summary, study.dataset.pairs),
+    )
+)
 st.header("BibTeX", anchor=False)
 st.code(bibtex(metrics, about, summary), language="latex", wrap_lines=True, height=260)
 

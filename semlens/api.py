@@ -4,24 +4,37 @@ import html
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from semlens.analysis.diagnosis import findings
-from semlens.analysis.schema import interval_of
+from semlens.analysis.schema import Summary, interval_of
+from semlens.analysis.selection import Selection
 from semlens.analysis.statistics.correlation import METHODS
-from semlens.analysis.summary import summarise
+from semlens.analysis.tagging import Slices
 from semlens.base.languages import ENGLISH
+from semlens.base.lookup import look_up
+from semlens.base.saving import replace_file
 from semlens.datasets import DATASETS
 from semlens.errors import InputError
 from semlens.export.figures.graphs import graph_figure
+from semlens.export.figures.report_charts import report_chart
+from semlens.metrics.functions import Function, metric
 from semlens.pairs import About, Dataset, Pair
 from semlens.parsers import DEFAULT_PARSER
+from semlens.reports.report import build_report, build_summary
+from semlens.runtime.cache import NO_CACHE, Cache
 from semlens.studies import study
 from semlens.studies.remarks import remarks
 from semlens.studies.requesting import Request, of_dataset, of_pairs, of_saved, of_sentences
 from semlens.studies.study_file import open_study_file, save_study
 from semlens.studies.workspace import Workspace
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+__all__ = ["Comparison", "Study", "compare", "load_study", "metric", "score"]
 
 _TEXTS = ("sentence_a", "sentence_b", "amr_a", "amr_b")
 
@@ -29,8 +42,17 @@ _TEXTS = ("sentence_a", "sentence_b", "amr_a", "amr_b")
 class Study:
     """Pairs with their scores. `score` and `load_study` make one."""
 
-    def __init__(self, inner: study.Study) -> None:
-        self._inner = inner
+    def __init__(
+        self,
+        whole: study.Study,
+        cache: Cache = NO_CACHE,
+        rows: pd.Index | None = None,
+        selection: str = "",
+    ) -> None:
+        # A part keeps its whole, on whose scale its errors are measured.
+        self._whole, self._cache, self._rows, self._selection = whole, cache, rows, selection
+        self._inner = whole if rows is None else whole.only(rows)
+        self._slices = Slices(whole.dataset, cache=cache)
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -46,9 +68,46 @@ class Study:
         return frame
 
     @property
+    def graphs(self) -> pd.DataFrame:
+        """A row per pair, with its graphs as PENMAN in `amr_a` and `amr_b`."""
+        rows = [(pair.amr_a, pair.amr_b) for pair in self._inner.dataset.pairs]
+        return pd.DataFrame(rows, self._inner.frame.index, ["amr_a", "amr_b"])
+
+    @property
+    def sources(self) -> pd.Series:
+        """Each pair's source."""
+        return self._inner.frame["source"].copy()
+
+    @property
+    def tags(self) -> pd.DataFrame:
+        """A row per pair, and a column per phenomenon or slice that says whether it is in it."""
+        return self._slices.members.loc[self._inner.frame.index]
+
+    def search(self, words: str = "", *, graph: str = "", side: str = "either") -> "Study":
+        """The pairs with whole words that match a regular expression, or with a graph pattern."""
+        return self._part(Selection(words=words, graph=graph, side=side))
+
+    def slice(
+        self, *tags: str, source: str | Sequence[str] = (), rating: Sequence[float] | None = None
+    ) -> "Study":
+        """The pairs that have all these tags, one of these sources and a rating in this span."""
+        sources = (source,) if isinstance(source, str) else tuple(source)
+        for name in sources:
+            look_up("source", name, dict.fromkeys(filter(None, self._whole.frame["source"])))
+        for name in tags:
+            look_up("tag", name, dict.fromkeys(self._slices.names))
+        span = None if rating is None else (float(min(rating)), float(max(rating)))
+        return self._part(Selection(sources=sources, ratings=span, tags=tags))
+
+    def _part(self, selection: Selection) -> "Study":
+        rows = self._inner.frame.index.intersection(self._slices.select(selection), sort=False)
+        said = "; ".join(filter(None, [self._selection, selection.said]))
+        return Study(self._whole, self._cache, rows, said)
+
+    @property
     def signatures(self) -> dict[str, str]:
         """Each metric's model and settings, to quote with its figures."""
-        return {name: metric.signature for name, metric in self._inner.metrics.items()}
+        return {name: each.signature for name, each in self._inner.metrics.items()}
 
     def correlations(self) -> pd.DataFrame:
         """A row per metric: `n`, and Pearson and Spearman with the ends of their 95% intervals.
@@ -57,7 +116,7 @@ class Study:
         300
         """
         rows: dict[str, dict[str, float | None]] = {}
-        for name, figures in summarise(self._inner)["metrics"].items():
+        for name, figures in self._summary()["metrics"].items():
             rows[name] = {"n": figures["correlated"]}
             for method in METHODS:
                 low, high = interval_of(figures, method) or (None, None)
@@ -68,8 +127,59 @@ class Study:
                 }
         return pd.DataFrame.from_dict(rows, "index", float).astype({"n": int})
 
+    def contrasts(self) -> pd.DataFrame:
+        """How often a kept meaning outscores a changed one, by metric and variant.
+
+        >>> int(load_study("probes", metrics=["smatch"]).contrasts().loc[("smatch", "all"), "n"])
+        630
+        """
+        rows = [
+            (
+                name,
+                variant,
+                each["n"],
+                each["ties"],
+                each["rate"],
+                *(each["interval"] or [None] * 2),
+            )
+            for name, figures in self._summary()["metrics"].items()
+            for variant, each in figures.get("contrasts", {}).items()
+        ]
+        if not rows:
+            raise InputError("no set has a variant that keeps the meaning and one that changes it")
+        frame = pd.DataFrame(
+            rows, columns=["metric", "variant", "n", "ties", "rate", "low", "high"]
+        )
+        return frame.set_index(["metric", "variant"]).astype({"low": float, "high": float})
+
+    def plot(
+        self,
+        kind: str | None = None,
+        *,
+        path: str | Path | None = None,
+        rows: Sequence[str] = (),
+        columns: int | None = None,
+    ) -> "Figure":
+        """The "profile", "correlations" or "phenomena" as dots and whiskers, for print.
+
+        It is a matplotlib figure, which is also written to `path` as PDF, SVG or PNG.
+        """
+        from semlens.export.figures import printing
+
+        report = build_report(self._whole, self._rows, self._cache, selection=self._selection)
+        chart = report_chart(report, kind, [rows] if isinstance(rows, str) else rows)
+        if path:
+            ending = Path(path).suffix[1:].lower()
+            replace_file(Path(path), printing.figure_file(chart, ending, columns))
+        return printing.dot_figure(chart, columns)
+
+    def _summary(self) -> Summary:
+        return build_summary(self._whole, self._rows, self._cache)
+
     def save(self, path: str | Path) -> None:
         """Write a `.semlens` file, which the dashboard and `load_study` open with no models."""
+        if self._inner.frame.empty:
+            raise InputError("a study with no pairs can't be saved")
         save_study(Path(path), self._inner)
 
     def __repr__(self) -> str:
@@ -119,10 +229,10 @@ class Comparison:
         return self._figure() + "".join(f"<p>{html.escape(text)}</p>" for text in said)
 
     def _figure(self) -> str:
-        for name, metric in self._inner.metrics.items():
-            if metric.aligns and self._scores[name].value is not None:
-                alignment = metric.alignment(self._pair, self._scores[name])
-                svg = graph_figure(alignment, self._pair.sentences, metric.title, "svg").decode()
+        for name, each in self._inner.metrics.items():
+            if each.aligns and self._scores[name].value is not None:
+                alignment = each.alignment(self._pair, self._scores[name])
+                svg = graph_figure(alignment, self._pair.sentences, each.title, "svg").decode()
                 return svg[svg.index("<svg") :]
         return ""
 
@@ -130,7 +240,7 @@ class Comparison:
 def score(
     pairs: pd.DataFrame | Iterable[tuple[str, str]],
     *,
-    metrics: Sequence[str] | None = None,
+    metrics: Sequence[str | Function] | None = None,
     settings: Mapping[str, object] | None = None,
     language: str = ENGLISH,
     parser: str = DEFAULT_PARSER,
@@ -160,13 +270,14 @@ def score(
         About("pairs", "Your pairs"), tuple(map(_pair, ids, frame.to_dict("records")))
     )
     request = _request(metrics, settings, language, parser)
-    return Study(of_pairs(dataset, request, has_sentences=has_sentences, has_graphs=has_graphs))
+    scored = of_pairs(dataset, request, has_sentences=has_sentences, has_graphs=has_graphs)
+    return Study(scored, request.cache)
 
 
 def load_study(
     source: str | Path,
     *,
-    metrics: Sequence[str] | None = None,
+    metrics: Sequence[str | Function] | None = None,
     settings: Mapping[str, object] | None = None,
 ) -> Study:
     """A built-in dataset by name, or a `.semlens` file. Scores that are not stored are computed.
@@ -176,15 +287,15 @@ def load_study(
     """
     request = _request(metrics, settings, ENGLISH, DEFAULT_PARSER)
     if isinstance(source, str) and (source in DATASETS or not Path(source).suffix):
-        return Study(of_dataset(source, request))
-    return Study(of_saved(open_study_file(Path(source)).study, request))
+        return Study(of_dataset(source, request), request.cache)
+    return Study(of_saved(open_study_file(Path(source)).study, request), request.cache)
 
 
 def compare(
     sentence_a: str,
     sentence_b: str,
     *,
-    metrics: Sequence[str] | None = None,
+    metrics: Sequence[str | Function] | None = None,
     settings: Mapping[str, object] | None = None,
     language: str = ENGLISH,
     parser: str = DEFAULT_PARSER,
@@ -200,9 +311,12 @@ def compare(
 
 
 def _request(
-    metrics: Sequence[str] | None, settings: Mapping[str, object] | None, language: str, parser: str
+    metrics: Sequence[str | Function] | None,
+    settings: Mapping[str, object] | None,
+    language: str,
+    parser: str,
 ) -> Request:
-    names = [metrics] if isinstance(metrics, str) else list(metrics or ())
+    names = [metrics] if isinstance(metrics, str) or callable(metrics) else list(metrics or ())
     return Request(names, settings or {}, language, parser, Workspace.local(warnings.warn).cache)
 
 

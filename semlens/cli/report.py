@@ -3,17 +3,22 @@
 from dataclasses import astuple, dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
+from semlens.base.lookup import look_up
+from semlens.base.saving import replace_file
 from semlens.cli.inputs import InputOptions
 from semlens.cli.options import Out, Save
 from semlens.cli.outputs import as_json, check_destinations, finish, write_out
 from semlens.cli.scoring import MetricOptions, WorkerOptions
 from semlens.cli.terminal import say
 from semlens.errors import DownloadError, InputError
+
+if TYPE_CHECKING:
+    from semlens.analysis.schema import Summary
 
 
 class ReportFormat(StrEnum):
@@ -46,6 +51,50 @@ class LatexOptions:
     ] = False
 
 
+@dataclass(frozen=True)
+class FigureOptions:
+    """A dot-and-whisker figure of the report."""
+
+    figure: Annotated[
+        Path | None, Option(metavar="OUT.pdf|svg|png", help="Also draw a figure for print.")
+    ] = None
+    figure_of: Annotated[
+        str | None,
+        Option(
+            metavar="profile|correlations|phenomena",
+            help="By default the profile if there are contrast sets, and else the correlations.",
+        ),
+    ] = None
+    figure_columns: Annotated[
+        int | None, Option(min=1, max=2, help="Its width. By default, as its dots need.")
+    ] = None
+    figure_row: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A row to draw. By default, the first 24.")
+    ] = None
+
+    def check(self) -> None:
+        """Refuse, before a long run, a figure that can't be drawn."""
+        from semlens.export.figures.charts import FIGURE_FORMATS
+        from semlens.export.figures.report_charts import CHARTS
+
+        if self.figure:
+            look_up("figure format", self.figure.suffix[1:].lower(), dict.fromkeys(FIGURE_FORMATS))
+        elif self != FigureOptions():
+            raise InputError("the options for a figure need --figure, with the file to write")
+        if self.figure_of:
+            look_up("figure", self.figure_of, CHARTS)
+
+    def write(self, summary: "Summary") -> None:
+        """Draw the figure, if one is asked for."""
+        if self.figure:
+            from semlens.export.figures.printing import figure_file
+            from semlens.export.figures.report_charts import report_chart
+
+            chart = report_chart(summary, self.figure_of, self.figure_row or ())
+            ending = self.figure.suffix[1:].lower()
+            replace_file(self.figure, figure_file(chart, ending, self.figure_columns))
+
+
 def report(
     name: Annotated[
         str | None, typer.Argument(metavar="DATASET|FILE", help="Or a saved study.")
@@ -53,6 +102,7 @@ def report(
     *,
     format: ReportFormat = ReportFormat.text,
     latex: LatexOptions,
+    drawing: FigureOptions,
     scoring: MetricOptions,
     layout: InputOptions,
     workers: WorkerOptions,
@@ -70,10 +120,12 @@ def report(
     if latex != LatexOptions() and format is not ReportFormat.latex:
         raise InputError("the options for LaTeX tables need --format latex")
     file = Path(name) if name and name not in DATASETS else None
-    check_destinations([out], [file])
+    drawing.check()
+    check_destinations([out, drawing.figure], [file])
     # A study may be saved over itself, which adds the new scores.
     check_destinations(
-        [out, save], [None if file and file.suffix == SUFFIX else file, *layout.paths]
+        [out, drawing.figure, save],
+        [None if file and file.suffix == SUFFIX else file, *layout.paths],
     )
     asked, source = scoring.request(), None
     try:
@@ -98,5 +150,8 @@ def report(
             ),
             out,
         )
+    if note := summary.get("phenomena_note"):
+        say(note)
+    drawing.write(summary)
     if source:
         finish(source.study, save, source.notes)

@@ -63,7 +63,7 @@ def write_study(study: Study, notes: Iterable[Note], out: IO[bytes]) -> None:
             key: value for key, value in asdict(study.dataset.about).items() if key != "name"
         },
         "pairs": len(study.dataset.pairs),
-        "metrics": [to_record(metric) for metric in study.metrics.values()],
+        "metrics": [to_record(metric, study.dataset.pairs) for metric in study.metrics.values()],
         "notes": [{key: getattr(note, key) for key in _NOTE_FIELDS} for note in notes],
     }
     corrected = _corrected_records(study.corrections) if study.corrections else {}
