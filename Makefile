@@ -34,8 +34,14 @@ browser: .venv/.installed
 	touch $@
 
 # Needs uv. CUDA's packages are left to torch, so that a CPU build of it installs none.
+# macOS 13 needs older wheels of three packages, and Python 3.15 a newer torch.
+MAC := sys_platform == 'darwin'
+NOT_MAC := sys_platform != 'darwin'
 requirements:
 	{ echo "# The versions that CI tests. Generated from pyproject.toml by \`make requirements\`."; \
 	  echo "torch==2.13.0" | uv pip compile pyproject.toml --extra dev --constraint - --universal \
 		--python-version 3.11 --no-header --no-annotate --quiet \
-		| grep -Ev '^(nvidia-|cuda-|triton)'; } > requirements.txt
+		| grep -Ev '^(nvidia-|cuda-|triton)' \
+		| sed -E -e "s/^(google-re2|setuptools)==([^ ]*)$$/& ; $(NOT_MAC)\n\1<=\2 ; $(MAC)/" \
+			-e "s/^torch==(.*)/& ; $(NOT_MAC) and python_version < '3.15'\ntorch>=2.6,<=\1 ; $(MAC) and python_version < '3.15'\ntorch>=2.6 ; python_version >= '3.15'/"; \
+	} > requirements.txt

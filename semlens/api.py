@@ -1,13 +1,16 @@
 """The Python interface. `import semlens` offers these names, which stay in every release."""
 
 import html
+import math
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from semlens.analysis.contrasts import ALL, Contrasts
 from semlens.analysis.diagnosis import findings
 from semlens.analysis.schema import Summary, interval_of
 from semlens.analysis.selection import Selection
@@ -17,11 +20,11 @@ from semlens.base.languages import ENGLISH
 from semlens.base.lookup import look_up
 from semlens.base.saving import replace_file
 from semlens.datasets import DATASETS
+from semlens.datasets.user_files import read_frame
 from semlens.errors import InputError
 from semlens.export.figures.graphs import graph_figure
 from semlens.export.figures.report_charts import report_chart
 from semlens.metrics.functions import Function, metric
-from semlens.pairs import About, Dataset, Pair
 from semlens.parsers import DEFAULT_PARSER
 from semlens.reports.report import build_report, build_summary
 from semlens.runtime.cache import NO_CACHE, Cache
@@ -36,7 +39,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Comparison", "Study", "compare", "load_study", "metric", "score"]
 
-_TEXTS = ("sentence_a", "sentence_b", "amr_a", "amr_b")
+_UNKNOWN = [math.nan, math.nan]  # an interval
 
 
 class Study:
@@ -140,7 +143,7 @@ class Study:
                 each["n"],
                 each["ties"],
                 each["rate"],
-                *(each["interval"] or [None] * 2),
+                *(each["interval"] or _UNKNOWN),
             )
             for name, figures in self._summary()["metrics"].items()
             for variant, each in figures.get("contrasts", {}).items()
@@ -150,7 +153,14 @@ class Study:
         frame = pd.DataFrame(
             rows, columns=["metric", "variant", "n", "ties", "rate", "low", "high"]
         )
-        return frame.set_index(["metric", "variant"]).astype({"low": float, "high": float})
+        return frame.set_index(["metric", "variant"])
+
+    def contrast_tests(self, variant: str = ALL) -> pd.DataFrame:
+        """For each two metrics, the lead of one's win rate, and its paired test."""
+        inner = self._inner
+        found = Contrasts(inner.dataset, inner.frame[list(inner.metrics)])
+        look_up("variant", variant, dict.fromkeys(self.contrasts().index.unique("variant")))
+        return pd.DataFrame(found.leads(variant))
 
     def plot(
         self,
@@ -244,6 +254,7 @@ def score(
     settings: Mapping[str, object] | None = None,
     language: str = ENGLISH,
     parser: str = DEFAULT_PARSER,
+    rater_columns: Sequence[str] = (),
 ) -> Study:
     """Score pairs of sentences, or a DataFrame with the columns that `semlens score` reads.
 
@@ -255,22 +266,17 @@ def score(
     'smatch: graph a, line 1: 1 closing parenthesis is missing'
     """
     frame = pairs if isinstance(pairs, pd.DataFrame) else _frame_of(pairs)
-    has_sentences, has_graphs = (set(sides) <= set(frame) for sides in (_TEXTS[:2], _TEXTS[2:]))
-    if frame.empty or not (has_sentences or has_graphs):
-        raise InputError(
-            "give at least one pair, in the columns sentence_a and sentence_b, or amr_a and amr_b"
-        )
-    ids = pd.Index(frame.get("id", frame.index)).map(str)
-    if ids.has_duplicates:
-        raise InputError(
-            f"two pairs have the id {ids[ids.duplicated()][0]!r}; "
-            "an id is the column `id`, or else the index"
-        )
-    dataset = Dataset(
-        About("pairs", "Your pairs"), tuple(map(_pair, ids, frame.to_dict("records")))
-    )
     request = _request(metrics, settings, language, parser)
-    scored = of_pairs(dataset, request, has_sentences=has_sentences, has_graphs=has_graphs)
+    read = read_frame(frame, rater_columns=tuple(rater_columns))
+    for warning in read.warnings:
+        warnings.warn(warning, stacklevel=2)
+    about = replace(read.dataset.about, rule_made=bool(frame.attrs.get("rule_made")))
+    scored = of_pairs(
+        replace(read.dataset, about=about),
+        request,
+        has_sentences=read.has_sentences,
+        has_graphs=read.has_graphs,
+    )
     return Study(scored, request.cache)
 
 
@@ -325,17 +331,4 @@ def _frame_of(pairs: Iterable[tuple[str, str]]) -> pd.DataFrame:
     for number, row in enumerate(rows):
         if isinstance(row, str) or len(row) != 2:
             raise InputError(f"item {number} is not a pair of two sentences")
-    return pd.DataFrame(rows, columns=list(_TEXTS[:2]))
-
-
-def _pair(id_: str, row: Mapping[str, object]) -> Pair:
-    a, b, amr_a, amr_b = (
-        None if pd.isna(row.get(key)) else str(row[key]).strip() for key in _TEXTS
-    )
-    rating = row.get("gold")
-    gold = None if pd.isna(rating) else float(pd.to_numeric(rating, errors="coerce"))
-    if gold is not None and not abs(gold) < float("inf"):
-        raise InputError(f"the rating {rating!r} of pair {id_} is no number")
-    return Pair(
-        id_, a, b, gold, amr_a, amr_b, "" if pd.isna(row.get("source")) else str(row["source"])
-    )
+    return pd.DataFrame(rows, columns=["sentence_a", "sentence_b"])

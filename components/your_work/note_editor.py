@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from components.html.glossary import GLOSSARY
 from components.html.markup import join, notice, sentence, show, tag
-from components.pair.faults import show_fault
+from components.pair.faults import show_cautions, show_fault
 from components.results import pair_lists
 from components.shell import public
 from components.state import address, session
@@ -171,6 +171,9 @@ def _show_outcome(editor: _Editor) -> None:
         notice(
             "info", "The note is empty, so none is kept." if outcome.is_empty else f"Saved.{switch}"
         )
+        for name, amr in ("corrected graph a", outcome.amr_a), ("corrected graph b", outcome.amr_b):
+            if amr:
+                show_cautions(amr, name)
     elif isinstance(outcome, NoteConflict):
         theirs = outcome.theirs
         graphs = (tag("pre", amr) for amr in (theirs.amr_a, theirs.amr_b) if amr)

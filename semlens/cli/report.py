@@ -131,7 +131,7 @@ def report(
     try:
         source = study_named(name, layout, asked, workers)
     except DownloadError as error:
-        about = DATASETS[name].about if name in DATASETS else None
+        about = DATASETS[name].about if name in DATASETS and not layout.scores else None
         if not (about and (summary := shipped_report(about.name, asked.for_corpus(about)))):
             raise
         say(f"warning: {error}. These are the stored figures.")

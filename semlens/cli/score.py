@@ -13,7 +13,9 @@ from semlens.cli.terminal import say
 
 
 def score(
-    file: Annotated[Path | None, typer.Argument(help="CSV, TSV, XLSX or JSON Lines.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="CSV, TSV, XLSX, JSON Lines or Parquet, gzipped or not.")
+    ] = None,
     *,
     scoring: MetricOptions,
     layout: InputOptions,
@@ -28,7 +30,7 @@ def score(
     check_destinations([out, save], [file, *layout.paths])
     asked = scoring.request()
     read = layout.read(file, asked.language)
-    study = study_of_file(read, asked, workers)
+    study = layout.with_scores(study_of_file(read, asked, workers))
     write_out(scores_csv(read.table, study), out)
     for metric in study.metrics.values():
         say(f"signature: {metric.signature}")

@@ -13,7 +13,7 @@ from semlens.notebook import Note
 from semlens.studies import requesting
 from semlens.studies.requesting import Request
 from semlens.studies.study import Study
-from semlens.studies.study_file import SUFFIX, StudyFile, open_study_file
+from semlens.studies.study_file import SUFFIX, open_study_file
 
 
 class Source(NamedTuple):
@@ -28,19 +28,22 @@ def study_named(
 ) -> Source:
     """The study of a built-in dataset, a saved study or a user's file."""
     path, local = Path(name or ""), workspace()
+    notes: Sequence[Note] = ()
     if name and (name in local.library or path.suffix == SUFFIX):
         if name in local.library:
-            saved = StudyFile(local.library.load(name), local.notebook.notes(name))
+            saved, notes = local.library.load(name), local.notebook.notes(name)
         else:
-            saved = open_study_file(path)
+            saved, notes = open_study_file(path)
+        layout.expect_no_table(name, saved.metrics)
         with workers.running() as progress:
-            return Source(requesting.of_saved(saved.study, asked, progress), saved.notes)
-    if name and (name in DATASETS or not (path.exists() or path.suffix)):
+            study = requesting.of_saved(saved, asked, progress)
+    elif name and (name in DATASETS or not (path.exists() or path.suffix)):
+        layout.expect_no_table(name)
         with workers.running() as progress:
-            return Source(requesting.of_dataset(name, asked, progress))
-    return Source(
-        study_of_file(layout.read(path if name else None, asked.language), asked, workers)
-    )
+            study = requesting.of_dataset(name, asked, progress)
+    else:
+        study = study_of_file(layout.read(path if name else None, asked.language), asked, workers)
+    return Source(layout.with_scores(study), notes)
 
 
 def study_of_file(source: UserFile, asked: Request, workers: WorkerOptions) -> Study:
@@ -52,5 +55,5 @@ def study_of_file(source: UserFile, asked: Request, workers: WorkerOptions) -> S
             progress,
             has_sentences=source.has_sentences,
             has_graphs=source.has_graphs,
-            columns=column_metrics(source.columns, source.table.source),
+            columns=column_metrics(source.columns, source.table.source, source.lower),
         )

@@ -118,7 +118,9 @@ class MemoryLibrary(Library):
         size = _BYTES_PER_CHARACTER * len(gzip.decompress(packed))
         if self.size - self._sizes.get(name, 0) + size > self._most_bytes:
             raise InputError("this visit has no room left for a study so large. Delete one first.")
-        self._studies[name] = study_file.read_study(io.BytesIO(packed), name, name).study
+        self._studies[name] = study_file.read_study(
+            io.BytesIO(packed), name, name, is_upload=False
+        ).study
         self._sizes[name] = size
 
     def delete(self, name: str) -> None:

@@ -103,11 +103,13 @@ def open_about(path: Path) -> About:
         return _about(_header(_records(file, str(path)), str(path)), path.stem)
 
 
-def read_study(file: IO[bytes], name: str, source: str) -> StudyFile:
+def read_study(file: IO[bytes], name: str, source: str, *, is_upload: bool = True) -> StudyFile:
+    """A study under a new name. An upload may have no more pairs than the profile allows."""
     with _explained(source):
         records = _records(file, source)
         header = _header(records, source)
-        limits.check_pairs(header["pairs"], source)
+        if is_upload:
+            limits.check_pairs(header["pairs"], source)
         if len(header["metrics"]) > _MOST_METRICS:
             raise InputError(
                 f"it has more than {_MOST_METRICS:,} metrics, the limit", source=source
