@@ -1,4 +1,4 @@
-"""Every term of art. The tooltips on the other pages come from the same list."""
+"""Every term of art. The tooltips on the other pages come from the same lists."""
 
 import streamlit as st
 
@@ -6,27 +6,23 @@ from components.html import metric_styles
 from components.html.glossary import GLOSSARY
 from components.html.markup import lead, show, tag
 from components.shell.frame import start_page
-from semlens.metrics import METRICS
+from semlens.analysis.aspects import ASPECTS
+from semlens.analysis.phenomena import PHENOMENA
+from semlens.metrics import METRICS, metrics_for
+from semlens.metrics.sand.features import MEANINGS
 
 start_page("Glossary")
 st.title("Glossary", anchor=False)
-lead(
-    "A word with a dotted line under it explains itself when you point at it. Here are all of them."
-)
-st.header("Metrics", anchor=False)
-show(
-    tag(
-        "dl",
-        (
-            (tag("dt", metric_styles.label(name)), tag("dd", m.summary))
-            for name, m in METRICS.items()
-        ),
-    )
-)
-st.header("Terms", anchor=False)
-show(
-    tag(
-        "dl",
-        ((tag("dt", name), tag("dd", GLOSSARY[name])) for name in sorted(GLOSSARY, key=str.lower)),
-    )
-)
+lead("A term with a dotted line under it explains itself when you point at it, and is listed here.")
+metrics = METRICS | metrics_for()  # with any functions that the host has added
+metric_styles.describe(metrics)
+sections = {
+    "Metrics": [(metric_styles.label(name), metric.summary) for name, metric in metrics.items()],
+    "Terms": sorted(GLOSSARY.items(), key=lambda entry: entry[0].lower()),
+    "Phenomena": PHENOMENA.items(),
+    "Aspects of a graph": [(name, rule) for name, (_, rule) in ASPECTS.items()],
+    "SAND's features": MEANINGS.items(),
+}
+for heading, entries in sections.items():
+    st.header(heading, anchor=False)
+    show(tag("dl", ((tag("dt", name), tag("dd", meaning)) for name, meaning in entries)))

@@ -33,7 +33,7 @@ GLOSSARY = {
     "variance": "How far the metrics' z-scores for a pair are spread. 0 means that they agree.",
     "signed error": "The metric's z-score minus the rating's. Above 0, the metric finds the "
     "sentences more alike than the raters do.",
-    "percentile": "The share of the dataset's pairs that score lower, with ties counted half. Only "
+    "percentile": "The share of the dataset's other pairs that score lower. Only "
     "scores from the same model and settings are compared.",
     "signature": "The model and every setting that changes the number. Quote it with the score.",
     "cosine": "How closely two vectors point the same way: 1 is exactly, 0 is not at all.",
@@ -52,6 +52,38 @@ GLOSSARY = {
     "slice": "The pairs that share a tag or source, or two of them.",
     "q": "The p-value adjusted for the number of slices tested (Benjamini-Hochberg). Of the slices "
     "listed, about 5% at most are expected to be chance.",
+    "effect": "In the slice finder: a figure inside a slice, minus the same figure elsewhere.",
+    "size of error": "The mean size of the signed errors, whichever their sign.",
+    "lead inside": "How much nearer to the rating one metric is than its rival, in z-scores, on "
+    "the pairs of a slice.",
+    "metric": "A program that gives two sentences a score for how alike they are.",
+    "rating": "What people say of a pair, on their dataset's scale. With several raters, the mean.",
+    "graph metric": "A metric that compares the AMR graphs of the two sentences.",
+    "vector metric": "A metric that compares the vectors that a language model gives the sentences "
+    "or their tokens.",
+    "vector": "A list of numbers by which a model stands for a word or a sentence. Similar texts "
+    "get vectors that point the same way. Also called an embedding.",
+    "node": "A point of a graph: one thing or event, with its concept.",
+    "edge": "An arrow of a graph, from a node to another node or to a value. Its label is a role.",
+    "frame": "A concept with a sense number, such as chase-01, whose :ARG roles PropBank defines.",
+    "root": "The node at the top of a graph, which the sentence is about. Its triple is TOP.",
+    "reentrancy": "A node to which several edges lead, as the girl in “The girl wants to go”.",
+    "ledger": "The triples of two graphs side by side, each with the credit that it earns. The "
+    "credits add up to the score.",
+    "aspect": "One kind of triple, such as negations or names, scored by itself.",
+    "phenomenon": "A way in which two sentences can differ, such as negation, tagged by a rule.",
+    "idf": "Inverse document frequency: a weight that makes rare tokens count for more.",
+    "n-gram": "A run of n words, or of n characters.",
+    "study": "A set of pairs with its scores and notes, which can be saved as one file.",
+    "alpha": "Krippendorff's alpha, at the interval level: how far raters give a pair the same "
+    "number. 1 is full agreement, and 0 is what chance would give.",
+    "human ceiling": "How closely the mean ratings would correlate with those of a second panel of "
+    "raters: about the most to expect of a metric. It is the correlation of two random halves of "
+    "the raters, corrected for their size (Spearman-Brown).",
+    "disputed": "A pair on which the raters disagree: the standard deviation of its ratings is 30% "
+    "of the scale or more, which is nearly that of ratings given at random.",
+    "cut-off": "In Fool a metric: the score below which a metric calls a pair different, or above "
+    "which it calls it alike. Between the two it is undecided.",
 }
 
 

@@ -10,7 +10,14 @@ from typing import NamedTuple
 from semlens.amr.alignment import Alignment
 from semlens.amr.graph import Graph, Triple, edge_triple, split_sense
 
-__all__ = ["AspectScore", "aspect_scores", "content_triples", "name_triples", "negation_triples"]
+__all__ = [
+    "ASPECTS",
+    "AspectScore",
+    "aspect_scores",
+    "content_triples",
+    "name_triples",
+    "negation_triples",
+]
 
 _QUANTITY_ROLES = frozenset({":quant", ":value", ":unit", ":scale", ":ord", ":range"})
 _TIME_ROLES = frozenset({":time", ":duration", ":frequency"})
@@ -39,7 +46,7 @@ class AspectScore(NamedTuple):
 def aspect_scores(alignment: Alignment) -> list[AspectScore]:
     """The score of each aspect, in a fixed order."""
     scores = []
-    for name, (pick, rule) in _ASPECTS.items():
+    for name, (pick, rule) in ASPECTS.items():
         ours, theirs = pick(alignment.a), pick(alignment.b)
         matches = [match for match in alignment.matches if match.a in ours and match.b in theirs]
         if name == "roles":
@@ -170,7 +177,7 @@ def _phrases(graph: Graph, edges: Iterable[Triple]) -> set[Triple]:
     return {t for t in content_triples(graph) if t.source in nodes or t in constants}
 
 
-_ASPECTS: dict[str, tuple[Callable[[Graph], set[Triple]], str]] = {
+ASPECTS: dict[str, tuple[Callable[[Graph], set[Triple]], str]] = {
     "concepts": (_concepts, "The concept of every node."),
     "frames": (_frames, "The concepts with a sense number, such as give-01."),
     "roles": (_roles, "The :ARG edges, each as far as the concept and name that fill it match."),
