@@ -7,12 +7,12 @@ from components.pair import evidence
 from components.sandbox import entry, history, scoring
 from components.sandbox.results import Results, graph_origins, parser_cautions
 from components.shell import sidebar
-from components.shell.downloads import show_table
+from components.shell.downloads import show_sheet
 from components.shell.frame import start_page
 from components.shell.metric_choice import choose_metrics, offer_settings
 from components.state import catalogue
 from components.state.view import study_of
-from semlens.metrics import ready_metrics, usual_names
+from semlens.metrics import metrics_for
 from semlens.studies.attempts import Attempt
 
 start_page("Sandbox")
@@ -22,15 +22,16 @@ with st.container():
     sidebar.choose_dataset()
     about = catalogue.chosen_about()
     language = scoring.choose_language(about.language)
-    defaults = ready_metrics(language)
-    metrics = choose_metrics(defaults, usual_names(about.rated_for))
+    offered = metrics_for(language, about.rated_for, size="ready")
+    metrics = choose_metrics(offered)
     parser = scoring.choose_parser()
-    offer_settings(metrics, defaults)
+    offer_settings(metrics, offered)
     dataset = sidebar.load_or_explain(about.name)
     attempt = entry.attempt_in_url()
-    pair = scoring.prepared(attempt.pair(), parser, language, metrics)
+    pair = scoring.prepared(attempt.pair(), parser, language, metrics.values())
 
 shown = Attempt.of(pair)
+entry.vary_if_asked(attempt, shown)
 entry.input_form(attempt, shown)
 with st.container():
     for caution in parser_cautions(attempt, pair):
@@ -39,7 +40,6 @@ results = Results(attempt, pair, metrics, study_of(dataset, metrics) if dataset 
 offers = st.container()
 
 if metric := evidence.choose_graph_metric(metrics):
-    entry.variations(attempt, shown)
     evidence.show_graphs(pair, metric, results.score(metric.name))
     if shown.amr_a and shown.amr_b:
         aside(graph_origins(attempt, parser), " Changing a graph moves only the graph scores.")
@@ -50,4 +50,4 @@ with offers:
 evidence.why_this_score(pair, metrics, scores)
 
 st.header("Pairs tried", anchor=False)
-show_table("Pairs tried", history.history_table(metrics))
+show_sheet(history.history_sheet(metrics))

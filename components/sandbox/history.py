@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import streamlit as st
-from markupsafe import Markup
 
-from components.html import marks, metric_styles
-from components.html.markup import join, number, table, tag
+from components.html.markup import tag
+from components.sandbox.entry import graph_fault
 from components.state import address
 from semlens.amr.reading import read_graph
 from semlens.errors import InputError
+from semlens.export.tables.sheets import Cell, Column, Drawn, Figure, Heading, Shade, Sheet, Text
 from semlens.metrics.base import Metric, Score
 from semlens.studies.attempts import SIDES, Attempt, edits
 
@@ -19,59 +19,77 @@ _EDITS_LISTED = 6
 
 
 class Tried(NamedTuple):
-    """`shown` has the parses filled in. `scores` are by signature, so only like is compared."""
+    """`shown` has the parses filled in. `scores` are by signature, so only like is compared.
+
+    `change` and the scores `before` are against the last pair whose graphs could be read.
+    """
 
     attempt: Attempt
     shown: Attempt
     scores: dict[str, Score]
-    change: Markup
+    change: str
+    before: Mapping[str, Score]
 
-    def value(self, metric: Metric) -> float | None:
-        score = self.scores.get(metric.signature)
+    def value_before(self, metric: Metric) -> float | None:
+        score = self.before.get(metric.signature)
         return score.value if score else None
 
 
-def record(attempt: Attempt, shown: Attempt) -> tuple[Tried, Tried | None]:
-    """This attempt's entry, whose scores the page fills in, and the one before it."""
+def record(attempt: Attempt, shown: Attempt) -> Tried:
+    """This attempt's entry, whose scores the page fills in."""
     history = _history()
     if not history or history[-1].shown != shown:
-        change = join(_edits(history[-1].shown, shown)) if history else Markup()
+        good = next((each for each in reversed(history) if is_readable(each.shown)), None)
+        change = " ".join(_edits(good.shown, shown)) if good else ""
         history[:] = [tried for tried in history if tried.shown != shown][-_KEPT + 1 :]
-        history.append(Tried(attempt, shown, {}, change))
-    return history[-1], history[-2] if len(history) > 1 else None
+        history.append(Tried(attempt, shown, {}, change, good.scores if good else {}))
+    return history[-1]
 
 
-def history_table(metrics: Mapping[str, Metric]) -> Markup:
-    def row(tried: Tried) -> list[Markup]:
-        sentences = (
-            tag("span", text or "(no sentence)", dir="auto")
-            for text in (tried.shown.a, tried.shown.b)
-        )
-        link = tag(
-            "a",
-            sentences,
-            tag("small", tried.change),
-            href=address.href(
-                "Sandbox", {"language": address.read("language") or None, **tried.attempt.params()}
-            ),
-        )
-        return [tag("td.sentences", link), *(cell(tried, metric) for metric in metrics.values())]
+def is_readable(shown: Attempt) -> bool:
+    return not any(graph_fault(shown, side) for side in SIDES)
 
-    def cell(tried: Tried, metric: Metric) -> Markup:
+
+def history_sheet(metrics: Mapping[str, Metric]) -> Sheet:
+    def cell(tried: Tried, metric: Metric) -> Figure:
         score = tried.scores.get(metric.signature, Score(None, "not scored with these settings"))
-        return marks.shaded(
-            metric.name, score.value and score.value**3, number(score.value, why=score.problem)
-        )
+        strength = score.value and min(score.value, 1) ** 3
+        return Figure(score.value, why=score.problem, picture=Shade(strength, metric.name))
 
-    header = ["Newest first. Click one to bring it back.", *map(metric_styles.label, metrics)]
-    return table(header, map(row, reversed(_history())), "pairs.history.scored")
+    header = [
+        *attempt_header("Newest first. Click one to bring it back."),
+        Column("Change", "file"),
+        *(Text(metric.label, metric=name) for name, metric in metrics.items()),
+    ]
+    rows = [
+        [
+            *attempt_cells(tried.attempt, tried.change),
+            tried.change,
+            *(cell(tried, metric) for metric in metrics.values()),
+        ]
+        for tried in reversed(_history())
+    ]
+    return Sheet("Pairs tried", header, rows, style="pairs history scored")
+
+
+def attempt_header(heading: str) -> list[Heading]:
+    """The columns of a typed pair: one on the page, and two in a file."""
+    return [Column(heading, "page"), Column("Sentence A", "file"), Column("Sentence B", "file")]
+
+
+def attempt_cells(attempt: Attempt, note: str = "") -> list[Cell]:
+    """A typed pair under `attempt_header`. It opens in the sandbox."""
+    params = {"language": address.read("language") or None, **attempt.params()}
+    lines = (tag("span", attempt.sentence(side) or "(no sentence)", dir="auto") for side in SIDES)
+    link = tag("a", lines, tag("small", note), href=address.href("Sandbox", params))
+    return [Drawn("", tag("td.sentences", link)), attempt.a, attempt.b]
 
 
 def _history() -> list[Tried]:
     return st.session_state.setdefault("pairs tried", [])
 
 
-def _edits(before: Attempt, after: Attempt) -> Iterator[Markup]:
+def _edits(before: Attempt, after: Attempt) -> Iterator[str]:
     """The triples that changed in a graph whose sentence stayed."""
     for side in SIDES:
         if before.sentence(side) != after.sentence(side) or before.graph(side) == after.graph(side):
@@ -84,4 +102,4 @@ def _edits(before: Attempt, after: Attempt) -> Iterator[Markup]:
         if len(changes) > _EDITS_LISTED:
             changes[_EDITS_LISTED - 1 :] = [f"{len(changes) - _EDITS_LISTED + 1} more changes"]
         if changes:
-            yield tag("span", f"Graph {side.upper()}: {'; '.join(changes)}. ")
+            yield f"Graph {side.upper()}: {'; '.join(changes)}."

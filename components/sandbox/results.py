@@ -1,15 +1,17 @@
 """The sandbox's scores, each drawn as soon as it is known."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 import streamlit as st
 
 from components.html import metric_styles
-from components.html.markup import join, stack, tag
+from components.html.markup import join, sentence, stack, tag
 from components.pair import score_cards
 from components.sandbox import history, scoring
 from components.sandbox.entry import example
-from semlens.analysis.diagnosis import diagnose
+from semlens.analysis.diagnosis import findings
+from semlens.base.wording import listed
 from semlens.metrics.base import Metric, Score
 from semlens.pairs import Pair
 from semlens.parsers import Parser
@@ -25,7 +27,7 @@ class Results:
         self, attempt: Attempt, pair: Pair, metrics: Mapping[str, Metric], peers: Study | None
     ) -> None:
         self._pair, self._metrics, self._peers = pair, metrics, peers
-        self._tried, self._before = history.record(attempt, Attempt.of(pair))
+        self._tried = history.record(attempt, Attempt.of(pair))
         self._known = {name: scoring.known_score(pair, m) for name, m in metrics.items()}
         self._place, self._progress = st.empty(), st.container()
         self._draw()
@@ -39,20 +41,18 @@ class Results:
         return known
 
     def _draw(self) -> None:
-        metrics, ranks = self._metrics, score_cards.percentiles(self._peers, self._known)
+        pair, metrics = self._pair, self._metrics
         scores = {name: score for name, score in self._known.items() if score}
         self._tried.scores.update({metrics[name].signature: each for name, each in scores.items()})
-        finding, *details = diagnose(self._pair, metrics, scores, ranks, None) or [""]
+        places = score_cards.standings(self._peers, pair, scores)
+        finding, *details = self._findings(scores) or [""]
         cards = (
             score_cards.score_card(
-                metric,
-                self._known[name],
-                ranks.get(name),
-                self._before and self._before.value(metric),
+                metric, self._known[name], places.get(name), self._tried.value_before(metric)
             )
             for name, metric in metrics.items()
         )
-        if ranks and self._peers:
+        if places and self._peers:
             details.append(f"Percentiles are among the pairs of {self._peers.dataset.about.title}.")
         change = self._tried.change
         parts = (
@@ -65,6 +65,27 @@ class Results:
             tag("p", " ".join(details)),
         )
         self._place.html(str(stack(*parts)))
+
+    def _findings(self, scores: Mapping[str, Score]) -> list[str]:
+        """What is missing comes first where a graph is broken, or the rest says little."""
+        unscored = sum(score.value is None for score in scores.values())
+        if unscored and (2 * unscored >= len(scores) or not history.is_readable(self._tried.shown)):
+            return [
+                missing_scores(self._metrics, scores),
+                *findings(self._pair, self._metrics, scores),
+            ]
+        return findings(self._pair, self._metrics, scores, self._peers)
+
+
+def missing_scores(metrics: Mapping[str, Metric], scores: Mapping[str, Score]) -> str:
+    """Which metrics have no score, and why. Nothing if all have one."""
+    titles = defaultdict(list)
+    for name, score in scores.items():
+        if score.value is None:
+            titles[score.problem].append(metrics[name].title)
+    return " ".join(
+        sentence(f"no score from {listed(each, 'or')}: {why}") for why, each in titles.items()
+    )
 
 
 def parser_cautions(attempt: Attempt, pair: Pair) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The sandbox's parser and models. Nothing large is downloaded unasked."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NoReturn
 
 import streamlit as st
@@ -10,9 +10,9 @@ from components.shell import progress_bars
 from components.state import address
 from components.state.session import workspace
 from semlens.base import profile
-from semlens.base.languages import LANGUAGES
+from semlens.base.languages import language_name
 from semlens.errors import Busy, SemlensError
-from semlens.metrics import METRICS, small_metrics, usual_names
+from semlens.metrics import METRICS, metrics_for
 from semlens.metrics.base import NOT_COMPUTED, Metric, Score
 from semlens.metrics.encoders import models
 from semlens.metrics.scoring import score_pairs, stored_scores
@@ -26,13 +26,14 @@ _FAILED = "models failed"
 
 
 def choose_language(default: str) -> str:
-    if len(profile.current().languages) == 1:
-        return profile.current().languages[0]
-    return st.sidebar.segmented_control(
+    """The language of the typed sentences: one that this server offers, or the dataset's."""
+    offered = list(dict.fromkeys([*profile.current().languages, default]))
+    if len(offered) == 1:
+        return address.choice("language", offered, default)
+    return st.sidebar.selectbox(
         "Language of the sentences",
-        format_func=LANGUAGES.__getitem__,
-        required=True,
-        **address.one_of("language", list(LANGUAGES), default),
+        format_func=language_name,
+        **address.one_of("language", offered, default),
     )
 
 
@@ -65,7 +66,7 @@ def choose_parser() -> Parser:
     return get_parser()
 
 
-def prepared(pair: Pair, parser: Parser, language: str, metrics: Mapping[str, Metric]) -> Pair:
+def prepared(pair: Pair, parser: Parser, language: str, metrics: Iterable[Metric]) -> Pair:
     """With its graphs. A public server also scores it now, so that a visitor queues only once."""
     with queueing.one_turn():
         try:
@@ -73,7 +74,7 @@ def prepared(pair: Pair, parser: Parser, language: str, metrics: Mapping[str, Me
                 pair = with_graphs([pair], parser, workspace().cache, progress, language)[0]
         except Busy as error:
             _refuse(error)
-        for metric in metrics.values() if profile.current().queue_places else ():
+        for metric in metrics if profile.current().queue_places else ():
             if not known_score(pair, metric):
                 new_score(pair, metric)
     return pair
@@ -105,7 +106,7 @@ def offer_models(metrics: Mapping[str, Metric]) -> None:
     """Buttons for a chosen model that is not on disk, one that failed, and the paper-size ones."""
     waiting = [metric for metric in metrics.values() if _awaits_consent(metric)]
     failed = st.session_state.get(_FAILED, {})
-    small = small_metrics()
+    small = metrics_for(size="small")
     larger = [
         METRICS[n]
         for n, m in metrics.items()
@@ -140,7 +141,8 @@ def _awaits_consent(metric: Metric) -> bool:
     """A link may name any model, so only the small ones are fetched without a click."""
     if profile.current().fixed_models:
         return False
-    free = {name for each in usual_names() for name in small_metrics()[each].model_names}
+    small = metrics_for(size="small").choose().values()
+    free = {name for each in small for name in each.model_names}
     free |= st.session_state.get(_ALLOWED, set())
     return not all(name in free or models.on_disk(name) for name in metric.model_names)
 
