@@ -1,24 +1,116 @@
-import pandas as pd
-from hypothesis import given
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semlens.analysis.classroom import round_of, split_of
+from semlens.analysis.classroom import Call, cut_offs, free_round, round_of, rounds, split_of
+from semlens.datasets import load_dataset
+from semlens.metrics import get_metric, metrics_for
+from semlens.pairs import Pair
+from semlens.studies.running import open_study, run_study
 
-FRAME = pd.DataFrame(
-    {"gold": range(100), "sentence_a": "A.", "sentence_b": "B."}, map(str, range(100))
-)
+PAIRS = [Pair(str(at), f"A {at}.", f"B {at}.", at) for at in range(100)]
 
 
-@given(st.integers(1, 9999))
-def test_a_round_spans_the_ratings_and_repeats(number):
-    ids = round_of(FRAME, number)
-    assert sorted(int(id_) // 10 for id_ in ids) == list(range(10))
-    assert ids == round_of(FRAME, number) != round_of(FRAME, number + 1)
+def ids(pairs):
+    return [pair.id for pair in pairs]
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(st.integers(10, 100))
+def test_rounds_span_the_ratings_and_never_repeat_a_pair(count):
+    played = list(rounds(PAIRS[:count]))
+    assert len(played) == count // 10
+    assert len({pair.id for pairs in played for pair in pairs}) == 10 * len(played)
+    tenths = np.array_split(np.arange(count), 10)
+    for pairs in played:
+        golds = sorted(pair.gold for pair in pairs)
+        assert all(gold in tenth for gold, tenth in zip(golds, tenths, strict=True))
+
+
+def test_sentences_that_a_dataset_has_twice_are_rated_once():
+    twice = [*PAIRS, *(Pair(f"again {p.id}", p.sentence_b, p.sentence_a, p.gold) for p in PAIRS)]
+    golds = [pair.gold for pairs in rounds(twice) for pair in pairs]
+    assert sorted(golds) == list(range(100))
+
+
+@pytest.mark.parametrize("number", [1, 2, 77])
+def test_a_link_of_the_first_release_has_the_pairs_that_it_had(number):
+    rng = random.Random(number)
+    then = [str(rng.choice(list(range(start, start + 10)))) for start in range(0, 100, 10)]
+    assert ids(free_round(PAIRS, number)) == rng.sample(then, 10)
+
+
+def test_a_round_departs_from_the_free_one_only_to_avoid_a_repeat():
+    seen = set()
+    for number, pairs in enumerate(rounds(PAIRS), 1):
+        both = zip(pairs, free_round(PAIRS, number), strict=True)
+        assert all(pair == free or free in seen for pair, free in both)
+        seen.update(pairs)
+
+
+def test_the_last_round_and_those_beyond_it_say_so():
+    assert [round_of(PAIRS, n)[1:] for n in (9, 10, 11)] == [
+        (False, False),
+        (True, False),
+        (True, True),
+    ]
+    assert round_of(PAIRS, 9999).pairs == free_round(PAIRS, 9999)
 
 
 def test_there_is_no_round_without_ten_rated_pairs():
-    assert round_of(FRAME.assign(gold=FRAME["gold"].where(FRAME["gold"] < 9)), 1) == []
+    assert round_of([*PAIRS[:9], Pair("unrated", "A.", "B.")], 1).pairs == []
 
 
-def test_a_low_rank_fools_on_a_pair_that_means_the_same():
-    assert split_of({"a": 10, "b": 50, "c": 95}, same_meaning=True) == (["a"], ["c"], 85)
+@pytest.fixture
+def no_corpus(monkeypatch):
+    monkeypatch.setenv("SEMLENS_MIRROR", "/nonexistent")
+
+
+@pytest.mark.parametrize("size", ["default", "small"])
+def test_every_usual_metric_has_cut_offs_without_the_corpus(size, no_corpus):
+    for metric in metrics_for(size=size).choose().values():
+        found = cut_offs(metric)
+        assert len(found.scores) > 1000 and found.low < found.high
+
+
+@pytest.mark.corpus
+@pytest.mark.parametrize("metric", [get_metric("smatch"), get_metric("bertscore", rescale=True)])
+def test_cut_offs_are_the_40th_and_60th_percentiles_on_sts16(metric):
+    scores = open_study(load_dataset("sts16"), [metric]).frame[metric.name]
+    found = cut_offs(metric)
+    assert [found.low, found.high] == pytest.approx(scores.quantile([0.4, 0.6]).tolist())
+
+
+def test_other_settings_have_no_cut_offs(no_corpus):
+    assert cut_offs(get_metric("s2match", threshold=0.31)) is None
+
+
+@pytest.mark.corpus
+def test_a_metric_that_ships_no_scores_gets_cut_offs_from_the_users(monkeypatch, cache):
+    metric = get_metric("chrf")
+    monkeypatch.setattr("semlens.analysis.classroom._shipped_scores", lambda _: ())
+    scores = run_study(load_dataset("sts16"), [metric], cache).frame["chrf"]
+    assert cut_offs(metric, cache).high == pytest.approx(scores.quantile(0.6))
+
+
+@pytest.mark.parametrize(
+    ("score", "same_meaning", "verdict"),
+    [
+        (0.889, False, "fooled"),
+        (0.889, True, "right"),
+        (0.2, True, "fooled"),
+        (0.2, False, "right"),
+        (0.55, False, "undecided"),
+    ],
+)
+def test_a_score_beyond_a_cut_off_takes_a_side(score, same_meaning, verdict):
+    assert cut_offs(get_metric("smatch")).call(score, same_meaning).verdict == verdict
+
+
+def test_a_split_runs_from_the_lowest_percentile_to_the_highest():
+    said = [("a", 10, "fooled"), ("b", 50, "undecided"), ("c", 95, "right")]
+    calls = [Call(name, name, 0, percentile, verdict) for name, percentile, verdict in said]
+    assert split_of(calls) == (["a"], ["c"], 85)
