@@ -10,7 +10,7 @@ from components.state import address
 
 start_page("Lessons")
 names = list(LESSONS)
-name = address.read("lesson") if address.read("lesson") in LESSONS else names[0]
+name = address.choice("lesson", names, names[0])
 links = {each: address.href("Lessons", {"lesson": each}) for each in names}
 steps = (
     tag(
@@ -23,7 +23,7 @@ steps = (
 )
 st.title(LESSONS[name].title, anchor=False)
 show(tag("nav.pager.steps", steps, aria_label="Lessons"))
-LESSONS[name].teach()
+LESSONS[name].teach(LESSONS[name].question())
 
 if address.read(GUESS):
     later = names[names.index(name) + 1 :]

@@ -1,33 +1,44 @@
 """A typed pair, and which metrics it fools."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import streamlit as st
 
+from components.classroom import membership
 from components.html import metric_styles
 from components.html.glossary import term
-from components.html.markup import aside, notice, number, show, table, tag
+from components.html.markup import aside, notice, show, tag
 from components.pair import score_cards
-from components.sandbox import scoring
-from components.shell.downloads import show_table
-from components.state import address
-from semlens.analysis.classroom import HIGH, LOW, Split, split_of
-from semlens.metrics.base import Metric
+from components.sandbox import history, scoring
+from components.sandbox.results import missing_scores, parser_cautions
+from components.shell.downloads import show_sheet
+from components.state import address, session
+from semlens.analysis import classroom
+from semlens.analysis.classroom import HIGH, LOW, REFERENCE, Call, CutOffs, Split, split_of
+from semlens.base.languages import ENGLISH
+from semlens.base.wording import agreeing, listed
+from semlens.datasets import DATASETS
+from semlens.export.tables.sheets import Cell, Drawn, Figure, Sheet, Text
+from semlens.metrics.base import Metric, Score
 from semlens.pairs import Pair
-from semlens.parsers.cautions import cautions
+from semlens.parsers import get_parser
+from semlens.server.class_record import FoolPair
+from semlens.server.start_up import served_datasets
 from semlens.studies.attempts import SIDES, Attempt
-from semlens.studies.study import Study
 
-_MEANINGS = {"different": "They mean different things", "same": "They mean the same"}
+MEANINGS = {"different": "They mean different things", "same": "They mean the same"}
+_VERDICTS = {"fooled": "✗ Fooled", "right": "✓ Right", "undecided": "Undecided"}
 _BEST, _KEPT = "pairs that split the metrics", 5
+_SHOWN = "fool shown"
+_REFERENCE = DATASETS[REFERENCE].about.title
 
 
 def entry_form(attempt: Attempt) -> bool:
-    """Whether the writer says that the sentences mean the same."""
-    meaning = "same" if address.read("meaning") == "same" else "different"
+    """The form for a pair. It gives whether the writer says that the sentences mean the same."""
+    meaning = address.choice("meaning", list(MEANINGS), "different")
     shown = {"a": attempt.a, "b": attempt.b, "meaning": meaning}
-    if st.session_state.get("fool shown") != shown or "fool-a" not in st.session_state:
-        st.session_state["fool shown"] = shown
+    if st.session_state.get(_SHOWN) != shown or "fool-a" not in st.session_state:
+        st.session_state[_SHOWN] = shown
         st.session_state.update({f"fool-{name}": text for name, text in shown.items()})
 
     def submit() -> None:
@@ -38,8 +49,8 @@ def entry_form(attempt: Attempt) -> bool:
             st.text_input(f"Sentence {side.upper()}", key=f"fool-{side}", autocomplete="off")
         st.radio(
             "To you",
-            list(_MEANINGS),
-            format_func=_MEANINGS.__getitem__,
+            list(MEANINGS),
+            format_func=MEANINGS.__getitem__,
             horizontal=True,
             key="fool-meaning",
         )
@@ -47,66 +58,127 @@ def entry_form(attempt: Attempt) -> bool:
     return meaning == "same"
 
 
-def verdict(pair: Pair, same_meaning: bool, metrics: Mapping[str, Metric], peers: Study) -> None:
-    scores = {
-        name: scoring.known_score(pair, metric) or scoring.new_score(pair, metric)
-        for name, metric in metrics.items()
-    }
-    ranks = score_cards.percentiles(peers, scores)
-    split = split_of(ranks, same_meaning)
-    if ranks:
+def is_complete(attempt: Attempt) -> bool:
+    """Whether there are two sentences. If one was sent empty, the writer is told."""
+    empty = [side.upper() for side in SIDES if not attempt.sentence(side).strip()]
+    if empty and any(side in st.query_params for side in SIDES):
+        notice("caution", f"Type {agreeing(len(empty), 'sentence')} {listed(empty)} first.")
+    return not empty
+
+
+def judge(
+    attempt: Attempt, same_meaning: bool, chosen: Mapping[str, Metric], usual: Mapping[str, Metric]
+) -> None:
+    """Score a pair, and say whom it fools. A class compares its pairs on the `usual` metrics."""
+    for_class = list(usual.values()) if membership.joined() else []
+    pair = scoring.prepared(attempt.pair(), get_parser(), ENGLISH, [*chosen.values(), *for_class])
+    scores = {name: _score(pair, metric) for name, metric in chosen.items()}
+    cut_offs = _cut_offs(chosen.values())
+    calls = _calls(pair, same_meaning, cut_offs.values())
+    split = split_of(calls.values())
+    if calls:
         show(tag("p.lead", _said(split), role="status"))
+    if missing := missing_scores(chosen, scores):
+        notice("caution", missing)
+    if class_calls := _calls(pair, same_meaning, _cut_offs(for_class).values()):
+        texts = attempt.a, attempt.b, pair.amr_a, pair.amr_b
+        membership.offer_hand_in(FoolPair(*texts, same_meaning, (*class_calls.values(),)), "pair")
+    places = {name: cut_offs[name].standing(call.score) for name, call in calls.items()}
     show(
         score_cards.cards(
-            score_cards.score_card(m, scores[n], ranks.get(n)) for n, m in metrics.items()
-        ),
-        metric_styles.signatures(metric.signature for metric in metrics.values()),
+            score_cards.score_card(metric, scores[name], places.get(name))
+            for name, metric in chosen.items()
+        )
     )
-    attempt = Attempt(pair.sentence_a or "", pair.sentence_b or "")
-    for side in SIDES if pair.amr_a and pair.amr_b else ():
-        for caution in cautions(attempt.sentence(side)):
-            notice("caution", f"Sentence {side.upper()}: {caution}.")
-    aside(
-        f"A metric calls a pair different below the {LOW}th ",
-        term("percentile"),
-        f" of {peers.dataset.about.title}, and alike above the {HIGH}th. The graphs are "
-        "machine-made, so you may have fooled the parser instead: ",
-        tag("a", "see why in the sandbox", href=address.href("Sandbox", attempt.params())),
-        ".",
-    )
+    for caution in parser_cautions(attempt, pair):
+        notice("caution", caution)
+    _name_unjudged([metric for name, metric in chosen.items() if name not in cut_offs])
+    if calls:
+        _explain(attempt, calls, cut_offs)
     if split.fooled and split.right:
-        best = st.session_state.setdefault(_BEST, {}) | {attempt: split}
-        st.session_state[_BEST] = dict(sorted(best.items(), key=lambda each: -each[1].gap)[:_KEPT])
+        _remember(attempt, split, chosen)
 
 
 def best_so_far() -> None:
-    if best := st.session_state.get(_BEST):
+    if best := session.kept().get(_BEST):
         st.header("Your widest splits", anchor=False)
-        rows = (
+        rows = [
             [
-                tag(
-                    "td.sentences",
-                    tag(
-                        "a",
-                        tag("span", attempt.a),
-                        tag("span", attempt.b),
-                        href=address.href("Sandbox", attempt.params()),
-                    ),
-                ),
-                tag("td.fooled", tag("p.legend", map(metric_styles.label, split.fooled))),
-                tag("td.number", number(split.gap, ".0f")),
+                *history.attempt_cells(attempt),
+                Drawn(titles, tag("td.fooled", titles)),
+                Figure(gap, form=".0f"),
             ]
-            for attempt, split in best.items()
-        )
-        show_table(
-            "Widest splits", table(["Pair", "Fooled", "Gap in percentiles"], rows, "pairs.history")
-        )
+            for attempt, (titles, gap) in best.items()
+        ]
+        header = [*history.attempt_header("Pair"), "Fooled", "Gap in percentiles"]
+        show_sheet(Sheet("Widest splits", header, rows, style="pairs history"))
+
+
+def _score(pair: Pair, metric: Metric) -> Score:
+    return scoring.known_score(pair, metric) or scoring.new_score(pair, metric)
+
+
+def _cut_offs(metrics: Iterable[Metric]) -> dict[str, CutOffs]:
+    found = (classroom.cut_offs(metric, session.workspace().cache) for metric in metrics)
+    return {each.metric.name: each for each in found if each}
+
+
+def _calls(pair: Pair, same_meaning: bool, cut_offs: Iterable[CutOffs]) -> dict[str, Call]:
+    return {
+        each.metric.name: each.call(value, same_meaning)
+        for each in cut_offs
+        if (value := _score(pair, each.metric).value) is not None
+    }
 
 
 def _said(split: Split) -> str:
-    fooled, right = (", ".join(map(metric_styles.title, names)) for names in split[:2])
+    fooled, right = ([*map(metric_styles.title, names)] for names in split[:2])
     if fooled and right:
-        return f"A split, {split.gap:.0f} percentiles wide. You fooled {fooled}, but not {right}."
+        said = f"You fooled {listed(fooled)}, but not {listed(right, 'or')}."
+        return f"A split, {split.gap:.0f} percentiles wide. {said}"
     if fooled:
-        return f"You fooled {fooled}, and no metric got it right. Can you split them?"
+        return f"You fooled {listed(fooled)}, and no metric got it right. Can you split them?"
     return "No metric was fooled. Try again."
+
+
+def _name_unjudged(metrics: list[Metric]) -> None:
+    if not metrics:
+        return
+    link = tag("a", "on the Overview", href=address.href("", {"dataset": REFERENCE}))
+    remedy = " Compute them ", link, ", and come back."
+    notice(
+        "info",
+        f"{listed(metric.title for metric in metrics)} {agreeing(len(metrics), 'is', 'are')} not "
+        f"judged: cut-offs come from scores on {_REFERENCE}, and these settings have none.",
+        remedy if REFERENCE in served_datasets() else None,
+    )
+
+
+def _explain(attempt: Attempt, calls: Mapping[str, Call], cut_offs: Mapping[str, CutOffs]) -> None:
+    def row(name: str, call: Call) -> list[Cell]:
+        return [
+            Text(metric_styles.title(name), metric=name),
+            *map(Figure, (call.score, cut_offs[name].low, cut_offs[name].high)),
+            Text(_VERDICTS[call.verdict], strong=call.verdict == "fooled"),
+        ]
+
+    aside(
+        "A metric's ",
+        term("cut-off", "cut-offs"),
+        f" are the {LOW}th and the {HIGH}th ",
+        term("percentile"),
+        f" of its scores on {_REFERENCE}. The graphs are machine-made, so you may have fooled the "
+        "parser instead: ",
+        tag("a", "see why in the sandbox", href=address.href("Sandbox", attempt.params())),
+        ".",
+    )
+    header = ["Metric", "Score", "Different below", "Alike above", "Verdict"]
+    rows = [row(name, call) for name, call in calls.items()]
+    signatures = [call.signature for call in calls.values()]
+    show_sheet(Sheet("Verdicts", header, rows, signatures=signatures, style="verdicts"))
+
+
+def _remember(attempt: Attempt, split: Split, metrics: Mapping[str, Metric]) -> None:
+    titles = ", ".join(metrics[name].title for name in split.fooled)
+    best = session.kept().get(_BEST, {}) | {attempt: (titles, split.gap)}
+    session.kept()[_BEST] = dict(sorted(best.items(), key=lambda each: -each[1][1])[:_KEPT])

@@ -1,91 +1,219 @@
 """Rating ten pairs blind, and then one's place among the metrics."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
+from markupsafe import Markup
 
-from components.html import marks, metric_styles
-from components.html.glossary import term
-from components.html.markup import aside, join, lead, notice, number, show, table, tag, typeset
+from components.classroom import membership
+from components.html import metric_styles
+from components.html.markup import aside, lead, notice, show, tag
 from components.pair import score_cards
 from components.results import pair_lists
-from components.shell.downloads import show_table
-from components.state import address
+from components.shell.downloads import show_sheet
+from components.state import address, session
 from components.state.view import View
+from semlens.analysis.classroom import ROUND_PAIRS, TOP_RATING, free_round, round_of
 from semlens.analysis.statistics.correlation import correlate
+from semlens.base.wording import listed, typeset
+from semlens.datasets import open_dataset
+from semlens.export.tables.sheets import Bar, Cell, Drawn, Figure, Sheet, Text
+from semlens.pairs import About, Pair, Quality
 from semlens.reports.report import raters
+from semlens.runtime.memo import once
+from semlens.runtime.shipped import digest
+from semlens.server.class_record import ClassRecord, Ratings
+from semlens.server.classes import spelled
 
-_STEPS = "012345"
-_SCALES = {
-    "similarity": "how alike their meanings are: 0 is completely different, and 5 is the same",
-    "relatedness": "how closely they are related: 0 is not at all, and 5 is as closely as can be",
+_STEPS = [str(step) for step in range(TOP_RATING + 1)]
+_ASKED = {
+    "similarity": "how alike their meanings are",
+    "relatedness": "how closely they are related",
 }
-_YOU, _UNFINISHED = "You", "ratings left out"
+_SCALES: dict[Quality, Sequence[str]] = {
+    "similarity": (
+        "Nothing in common",
+        "The same topic, and no more",
+        "Different claims that share some details",
+        "The same main point, but something that matters differs",
+        "The same, but for a small detail",
+        "Either could stand for the other",
+    ),
+    "relatedness": (
+        "No connection at all",
+        "A connection only if you look for one",
+        "The same broad field",
+        "The same topic, but other people or events",
+        "The same people or events, from another side",
+        "The same situation, whether or not they agree",
+    ),
+}
+_YOU = "You"
+_DRAFTS, _DRAFTS_KEPT = "unsent ratings", 8
+_FIRST_SEEN = "pairs of a link that names none"
 
 
-def ratings_in_url(count: int) -> list[int] | None:
-    digits = address.read("mine")
-    return [*map(int, digits)] if len(digits) == count and set(digits) <= set(_STEPS) else None
+class Rated(NamedTuple):
+    """A finished round."""
+
+    pairs: list[Pair]
+    ratings: list[int]
 
 
-def rating_form(view: View, ids: Sequence[str]) -> None:
-    lead(f"Rate these {len(ids)} pairs by {_SCALES[view.about.rated_for]}.")
+def rated_in_url(view: View, number: int, pairs: list[Pair]) -> Rated | None:
+    """The ratings in the URL, if they are of the pairs that its dataset and filters give.
+
+    `of` names the pairs. A link without it has those of the `free_round`, as they are when it
+    is opened.
+    """
+    if not (digits := address.read("mine")):
+        return None
+    if len(digits) != ROUND_PAIRS or not set(digits) <= set(_STEPS):
+        address.ignore("mine", f"it is no list of {ROUND_PAIRS} ratings from 0 to {TOP_RATING}")
+        return None
+    if not (named := address.read("of")):
+        pairs = free_round(view.shown_study.dataset.pairs, number)
+        seen = st.session_state.setdefault(_FIRST_SEEN, {})
+        named = seen.setdefault((number, digits), _digest(pairs))
+    if named != _digest(pairs):
+        notice("info", "Your ratings were of other pairs: the dataset or a filter has changed.")
+        return None
+    return Rated(pairs, [*map(int, digits)])
+
+
+def rating_form(about: About, pairs: Sequence[Pair]) -> None:
+    lead(f"Rate these {len(pairs)} pairs by {_ASKED[about.rated_for]}.")
     aside("You see the others' ratings and the scores only afterwards.")
-    keys = [f"rating-{view.about.name}-{id_}" for id_ in ids]
-    with st.form("ratings", border=False), st.container(key="ratings"):
-        for place, (id_, key) in enumerate(zip(ids, keys, strict=True), 1):
-            with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                show(score_cards.pair_text(view.study.pair(id_)))
-                st.segmented_control(f"Pair {place}", list(_STEPS), key=key)
-        if left_out := st.session_state.pop(_UNFINISHED, None):
-            notice("caution", f"Still to be rated: pair {', '.join(left_out)}.")
-        st.form_submit_button("Show how I did", type="primary", on_click=_submit, args=(keys,))
+    _rating_rows(about.rated_for, pairs)
 
 
-def standings(view: View, ids: Sequence[str], mine: Sequence[int]) -> None:
-    frame = view.study.frame.loc[list(ids), ["gold", *view.scored]].assign(**{_YOU: mine})
-    found = {
-        name: correlate(frame[name], frame["gold"], "spearman") for name in (_YOU, *view.scored)
-    }
-    ranked = pd.Series(found, dtype=float).sort_values(ascending=False, kind="stable")
+def standings(view: View, rated: Rated) -> None:
+    """How closely the student follows the dataset's raters, beside each metric."""
+    frame = view.study.frame.loc[[pair.id for pair in rated.pairs]].assign(**{_YOU: rated.ratings})
+    ranked = ranking(frame, [_YOU, *view.scored])
     if pd.isna(own := ranked[_YOU]):
         lead("Your ratings, or the others', are all the same, so they put the pairs in no order.")
     else:
+        tied = "a shared " if (ranked == own).sum() > 1 else ""
         lead(
             f"You follow {raters(view.about)} with a Spearman of {typeset(own, '.2f')}. That is "
-            f"place {(ranked > own).sum() + 1} of {ranked.count()}, among you and the metrics."
+            f"{tied}place {(ranked > own).sum() + 1} of {ranked.count()}, "
+            "among you and the metrics."
+        )
+    rows = [standing(str(name), figure, name == _YOU) for name, figure in ranked.items()]
+    header = ["Rater", Text("Spearman", term="Spearman")]
+    show_sheet(Sheet("Standings", header, rows, signatures=view.signatures))
+    aside("Ten pairs are very few: another round can give another order.")
+
+
+def pair_by_pair(view: View, rated: Rated) -> None:
+    st.header("Pair by pair", anchor=False)
+    rows = [
+        [
+            *pair_lists.pair_cells(pair, {}),
+            Figure(rating, form="d", strong=True),
+            Figure(pair.gold, form=".3g"),
+            *(Figure(view.study.frame.at[pair.id, name], form=".2f") for name in view.scored),
+        ]
+        for pair, rating in sorted(zip(*rated, strict=True), key=lambda each: each[0].gold or 0)
+    ]
+    header = [
+        *pair_lists.PAIR_HEADER,
+        f"You, of {TOP_RATING}",
+        rating_heading(view.about),
+        *(Text(metric_styles.title(name), metric=name) for name in view.scored),
+    ]
+    show_sheet(Sheet("Your ratings", header, rows, style="pairs scored"))
+
+
+def ranking(frame: pd.DataFrame, names: Sequence[str]) -> pd.Series:
+    """Each column's Spearman with the dataset's ratings, from the highest."""
+    found = {name: correlate(frame[name], frame["gold"], "spearman") for name in names}
+    return pd.Series(found, dtype=float).sort_values(ascending=False, kind="stable")
+
+
+def standing(name: str, figure: float, is_people: bool) -> list[Cell]:
+    """A row for a metric, or for the people who stand among the metrics."""
+    why = "too few of the numbers differ"
+    if is_people:
+        label = Drawn(name, tag("mark.you", name))
+        return [label, Figure(figure, form=".2f", why=why, picture=Bar(figure))]
+    title = Text(metric_styles.title(name), metric=name)
+    return [title, Figure(figure, form=".2f", why=why, picture=Bar(figure, name))]
+
+
+def rating_heading(about: About) -> str:
+    return f"Rating, of {about.scale[1]:g}" if about.scale else "Rating"
+
+
+def class_round(record: ClassRecord) -> str:
+    """The link to the round that a class begins with, free of any filter."""
+    params = dict.fromkeys(address.carried()) | {"dataset": record.dataset}
+    return address.href("Rate", params | {"round": str(record.round)})
+
+
+def in_class(about: About, number: int, pairs: list[Pair], ratings: list[int] | None) -> None:
+    """For a student of a class: handing a round in, or the way to the pairs that it rates."""
+    if not (record := membership.joined()):
+        return
+    is_of_class = about.name == record.dataset and _digest(pairs) == _class_digest(record, number)
+    if is_of_class and ratings:
+        given = {pair.id: rating for pair, rating in zip(pairs, ratings, strict=True)}
+        membership.offer_hand_in(Ratings(number, given), "ratings")
+    has_begun = Ratings(record.round, {}).slot in membership.own_entries(record)
+    if record.is_open and not (is_of_class and (number == record.round or has_begun)):
+        notice(
+            "caution",
+            f"Your class {spelled(record.code)} rates other pairs. ",
+            tag("a", "Go to its round", href=class_round(record)),
         )
 
-    def standing(name: str, figure: float) -> list[object]:
-        label = tag("mark.you", _YOU) if name == _YOU else metric_styles.label(name)
-        bar = marks.bar(None if name == _YOU else name, figure) if figure == figure else None
-        return [label, tag("span.estimate", tag("b", number(figure, ".2f")), bar)]
 
-    rows = (standing(str(name), figure) for name, figure in ranked.items())
-    show_table(
-        "Standings",
-        join(table(["Rater", term("Spearman")], rows), metric_styles.signatures(view.signatures)),
-    )
-    aside("Ten pairs are very few: another round can give another order.")
-    st.header("Pair by pair", anchor=False)
-    pairs = (
-        [
-            *pair_lists.opening_cells(view.study.pair(str(id_)), {}),
-            tag("td.number", tag("b", int(row[_YOU]))),
-            tag("td.number", number(row["gold"], ".3g")),
-            *(tag("td.number", number(row[name], ".2f")) for name in view.scored),
-        ]
-        for id_, row in frame.sort_values("gold", kind="stable").iterrows()
-    )
-    rating = f"Rating, of {view.about.scale[1]:g}" if view.about.scale else "Rating"
-    header = ["Pair", "Sentences", "You, of 5", rating, *map(metric_styles.label, view.scored)]
-    show_table("Your ratings", table(header, pairs, "pairs.scored"))
+def _class_digest(record: ClassRecord, number: int) -> str:
+    dataset = open_dataset(record.dataset)
+    return once(dataset, ("round", number), lambda: _digest(round_of(dataset.pairs, number).pairs))
 
 
-def _submit(keys: Sequence[str]) -> None:
-    given = [st.session_state[key] for key in keys]
-    if all(given):
-        address.write({"mine": "".join(given)})
+@st.fragment
+def _rating_rows(quality: Quality, pairs: Sequence[Pair]) -> None:
+    """Each click is kept for the browser at once, so that leaving the page loses none."""
+    named = _digest(pairs)
+    draft = _draft(named)
+    with st.container(key="ratings"):
+        show(_scale(_SCALES[quality]))
+        for place, pair in enumerate(pairs, 1):
+            key = f"rating-{named}-{place}"
+            st.session_state.setdefault(key, draft.get(place))
+            with st.container(border=True, horizontal=True, vertical_alignment="center"):
+                show(score_cards.pair_text(pair))
+                draft[place] = st.segmented_control(f"Pair {place}", _STEPS, key=key)
+    if st.button("Show how I did", type="primary"):
+        _finish(named, draft)
+
+
+def _finish(named: str, draft: Mapping[int, str | None]) -> None:
+    if left_out := [str(place) for place, step in draft.items() if not step]:
+        pairs = "pair" if len(left_out) == 1 else "pairs"
+        notice("caution", f"Still to be rated: {pairs} {listed(left_out)}.")
     else:
-        st.session_state[_UNFINISHED] = [str(at) for at, each in enumerate(given, 1) if not each]
+        address.write({"mine": "".join(map(str, draft.values())), "of": named})
+        st.rerun()
+
+
+def _draft(named: str) -> dict[int, str | None]:
+    """The browser's ratings of some pairs, by place. Those of its latest few rounds are kept."""
+    drafts = dict(session.kept().get(_DRAFTS, {}))
+    drafts[named] = drafts.pop(named, {})
+    session.kept()[_DRAFTS] = dict(list(drafts.items())[-_DRAFTS_KEPT:])
+    return drafts[named]
+
+
+def _scale(descriptions: Sequence[str]) -> Markup:
+    steps = (tag("li", tag("b", step), text) for step, text in enumerate(descriptions))
+    return tag("ul.scale", steps, aria_label="The scale")
+
+
+def _digest(pairs: Sequence[Pair]) -> str:
+    return digest(repr([(pair.id, pair.sentence_a, pair.sentence_b) for pair in pairs]), 6)

@@ -4,11 +4,11 @@ from components.classroom.lessons import contrasts, graphs, vectors
 from components.classroom.lessons.parts import Lesson
 
 LESSONS = {
-    "amr": Lesson("Reading an AMR", graphs.reading),
-    "smatch": Lesson("Smatch by hand", graphs.by_hand),
-    "vectors": Lesson("What vectors see", vectors.seeing),
-    "negation": Lesson("Negation", contrasts.negation),
-    "roles": Lesson("Roles", contrasts.roles),
-    "paraphrase": Lesson("Paraphrase", contrasts.paraphrase),
-    "relatedness": Lesson("Related or similar?", vectors.relatedness),
+    "amr": Lesson("Reading an AMR", graphs.reading_question, graphs.reading),
+    "smatch": Lesson("Smatch by hand", graphs.by_hand_question, graphs.by_hand),
+    "vectors": Lesson("What vectors see", vectors.seeing_question, vectors.seeing),
+    "negation": Lesson("Negation", contrasts.NEGATION.question, contrasts.negation),
+    "roles": Lesson("Roles", contrasts.ROLES.question, contrasts.roles),
+    "paraphrase": Lesson("Paraphrase", contrasts.PARAPHRASE.question, contrasts.paraphrase),
+    "relatedness": Lesson("Related or similar?", vectors.relatedness_question, vectors.relatedness),
 }

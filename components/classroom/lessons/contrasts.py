@@ -1,79 +1,117 @@
 """The lessons in which a variant that keeps the meaning competes with one that changes it."""
 
-from components.classroom.lessons.parts import predicted, probes, say, value
-from components.html import marks, metric_styles
-from components.html.markup import join, lead, number, show, table, tag
+from typing import NamedTuple
+
+from components.classroom.lessons.parts import Question, predicted, probes, say, sentences, value
+from components.html import metric_styles
+from components.html.markup import lead, show, tag
 from components.pair.graph_view import graph_view
-from components.shell.downloads import show_table
+from components.shell.downloads import show_sheet
 from components.state import address
-from semlens.analysis.contrasts import preference
+from semlens.export.tables.sheets import Bar, Cell, Figure, Sheet, Text
 from semlens.metrics import METRICS
-from semlens.metrics.graph_metric import GraphMetric
 from semlens.studies.attempts import Attempt
 
 _SHOWN = ("smatch", "s2match", "lensmatch", "sbert", "bertscore")
 
 
-def negation() -> None:
+class Contest(NamedTuple):
+    """Two variants of a set of the probe suite, and the metric that is asked to choose."""
+
+    lesson: str
+    group: str
+    keeping: str
+    changing: str
+    metric: str
+
+    def ids(self, group: str = "") -> tuple[str, str]:
+        """The pairs of the two variants, in this set or in another."""
+        return f"{group or self.group}.{self.keeping}", f"{group or self.group}.{self.changing}"
+
+    def question(self) -> Question:
+        kept, changed = map(probes().pair, self.ids())
+        options = ["Sentence 1, which means the same", "Sentence 2, which does not"]
+        is_right = value(self.metric, kept.id) > value(self.metric, changed.id)
+        return Question(
+            self.lesson,
+            f"Which does {METRICS[self.metric].title} find closer to A?",
+            options,
+            options[0 if is_right else 1],
+            [("A", kept.sentence_a), ("1", kept.sentence_b), ("2", changed.sentence_b)],
+        )
+
+
+NEGATION = Contest("negation", "bakery", "paraphrase", "negation", "bertscore")
+ROLES = Contest("roles", "park", "passive", "role-swap", "sbert")
+PARAPHRASE = Contest("paraphrase", "office", "paraphrase", "same-frame", "smatch")
+
+
+def negation(question: Question) -> None:
     lead("One small word reverses a sentence. Does a metric notice?")
-    if _contest("bakery", "paraphrase", "negation", "bertscore"):
+    if _held(NEGATION, question):
         say(
             "A negation leaves nearly every word, and every triple, in place. In AMR it is one "
             "more triple, :polarity -, which Smatch counts like any other. lensmatch takes off a "
             "penalty for it:"
         )
-        _graphs("bakery.negation", "lensmatch")
+        _graphs(NEGATION.ids()[1], "lensmatch")
 
 
-def roles() -> None:
+def roles(question: Question) -> None:
     lead("The same words can tell of two different events.")
-    if _contest("park", "passive", "role-swap", "sbert"):
+    if _held(ROLES, question):
         say(
             "The passive and the swap both move the same words around. A graph tells them apart, "
             "because it records who chases whom. But Smatch charges only for the edges that moved:"
         )
-        _graphs("park.role-swap", "smatch")
+        _graphs(ROLES.ids()[1], "smatch")
 
 
-def paraphrase() -> None:
+def paraphrase(question: Question) -> None:
     lead("The same event can be told in different words, and then its graph differs too.")
-    if _contest("bakery", "paraphrase", "same-frame", "smatch"):
+    if _held(PARAPHRASE, question):
+        kept, changed = PARAPHRASE.ids()
         say(
-            "Smatch counts structure as much as content. A sentence about something else keeps "
-            "credit for its predicate and every edge, while “buy” earns nothing against “sell”:"
+            "Smatch counts structure as much as content. Sentence 2 is about other people and "
+            "things, but it has the same frame. So thank-01, its negation and its edges :ARG0, "
+            ":ARG1 and :ARG2 all earn full credit, although one leads to reports in A and to toys "
+            "in sentence 2:"
         )
-        _graphs("bakery.same-frame", "smatch")
+        _graphs(changed, "smatch")
+        say(
+            "Sentence 1 tells of the same event with another frame. Smatch accepts only the very "
+            "same concept, so gratitude earns nothing against thank-01, nor management against "
+            "manage-01:"
+        )
+        _graphs(kept, "smatch")
 
 
-def _contest(group: str, keeping: str, changing: str, metric: str) -> bool:
+def _held(contest: Contest, question: Question) -> bool:
     """Ask which of two variants a metric prefers, then show what every metric does."""
-    study = probes()
-    pairs = [study.pair(f"{group}.{contrast}") for contrast in (keeping, changing)]
-    texts = [("A", pairs[0].sentence_a), ("1", pairs[0].sentence_b), ("2", pairs[1].sentence_b)]
-    show(tag("div.pair-text", ((tag("b", mark), tag("p", text)) for mark, text in texts)))
-    options = ["Sentence 1, which means the same", "Sentence 2, which does not"]
-    answer = options[value(metric, pairs[0].id) <= value(metric, pairs[1].id)]
-    if not predicted(f"Which does {METRICS[metric].title} find closer to A?", options, answer):
+    show(sentences(question))
+    if not predicted(question):
         return False
+    groups = probes().frame["group"].unique()
 
-    def row(name: str) -> list[object]:
-        kept, changed = (value(name, pair.id) for pair in pairs)
-        wins = preference(study.frame, name, preserving=[keeping], changing=[changing])
-        cells = (tag("span.estimate", number(s), marks.bar(name, s)) for s in (kept, changed))
-        verdict = "✓ 1" if kept > changed else "✗ 2" if changed > kept else "✗ neither"
-        return [metric_styles.label(name), *cells, verdict, number(wins and wins.rate, ".0%")]
+    def row(name: str) -> list[Cell]:
+        kept, changed = (value(name, id_) for id_ in contest.ids())
+        wins = sum(value(name, a) > value(name, b) for a, b in map(contest.ids, groups))
+        return [
+            Text(metric_styles.title(name), metric=name),
+            *(Figure(score, picture=Bar(score, name)) for score in (kept, changed)),
+            "✓ 1" if kept > changed else "✗ 2" if changed > kept else "✗ neither",
+            Figure(wins / len(groups), form=".0%"),
+        ]
 
-    sets = study.frame["group"].nunique()
-    header = ["Metric", "A with 1", "A with 2", "Prefers", f"Right in our {sets} sets"]
-    signatures = metric_styles.signatures(METRICS[name].signature for name in _SHOWN)
-    show_table("Lesson", join(table(header, map(row, _SHOWN)), signatures))
+    header = ["Metric", "A with 1", "A with 2", "Prefers", f"Right in our {len(groups)} sets"]
+    signatures = [METRICS[name].signature for name in _SHOWN]
+    show_sheet(Sheet("Lesson", header, [row(name) for name in _SHOWN], signatures=signatures))
     return True
 
 
 def _graphs(id_: str, name: str) -> None:
     pair, metric = probes().pair(id_), METRICS[name]
-    assert isinstance(metric, GraphMetric)
-    alignment = metric.explain(pair, probes().score(name, id_))
-    graph_view(alignment, pair.sentences, metric_title=metric.title, key="lesson")
+    alignment = metric.alignment(pair, probes().score(name, id_))
+    graph_view(alignment, pair.sentences, metric_title=metric.title, key=f"lesson-{id_}")
     link = address.href("Sandbox", Attempt.of(pair).params())
     say(tag("a", "Change these sentences in the sandbox", href=link))

@@ -1,0 +1,239 @@
+"""The teacher's side of a class: its link, moderation, downloads, and its end."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import streamlit as st
+from markupsafe import Markup
+
+from components.classroom import invitation, membership, projector, rating_game
+from components.classroom.lessons import LESSONS
+from components.html import metric_styles
+from components.html.markup import as_text, aside, join, notice, show, tag
+from components.pair import score_cards
+from components.shell.downloads import file_buttons
+from components.shell.sidebar import load_or_explain
+from components.state import address, session
+from semlens.analysis.classroom import split_of
+from semlens.base import profile
+from semlens.base.wording import counted, listed
+from semlens.export.tables.sheets import render
+from semlens.metrics import metrics_for
+from semlens.server import class_results, classes
+from semlens.server.class_record import ClassRecord, Entry, FoolPair, Ratings, State
+from semlens.server.classes import served_classes, spelled
+from semlens.studies.running import open_study
+from semlens.studies.study_file import SUFFIX, pack_study
+
+_LISTED = 10  # pairs that wait
+_DELETED = "key of the class deleted"
+_STATES = {"waiting": "waits for you", "shown": "shown", "hidden": "hidden"}
+
+
+def class_of_key(key: str) -> ClassRecord | None:
+    """The class of a teacher's link, which this browser then teaches."""
+    if record := served_classes().taught_with(key):
+        membership.teach(record.code, key)
+    elif st.session_state.get(_DELETED) == key:
+        notice("info", "The class is deleted, with all that was handed in.")
+    else:
+        notice("caution", "This is not the teacher's link of any class. It may have ended.")
+    return record
+
+
+def overview(record: ClassRecord, key: str) -> None:
+    """The invitation, and the ways to the projector and to the class's round."""
+    state = "open" if record.is_open else "closed"
+    said = f"Class {spelled(record.code)} is {state}. {invitation.attendance(record)}"
+    show(tag("p.lead.desk", said, role="status"))
+    notice(
+        "info",
+        tag("b", "This page is for you alone. "),
+        "Its address is your teacher's link: bookmark it, and keep it off the projector.",
+    )
+    membership.show_problem()
+    show(invitation.card(record))
+    projected = address.href("Class", {"code": spelled(record.code), "view": "projector"})
+    links = (
+        # Without its "./", the link is left to the browser, which opens a second tab.
+        tag("a.button.primary", "Open the projector view ↗", href=projected[2:], target="_blank"),
+        tag("a.button", f"Look at round {record.round}", href=rating_game.class_round(record)),
+    )
+    show(tag("nav.pager", links))
+    with st.container():
+        _check_reach(record)
+    _address_form(record, key)
+
+
+def waiting_pairs(record: ClassRecord, key: str) -> None:
+    """Students' words, oldest first, for the teacher to show or hide."""
+    st.header("Pairs that wait for you", anchor=False)
+    waiting = [entry for entry, _ in record.of_kind(FoolPair, "waiting")]
+    if not waiting:
+        aside("None waits. A student's sentences and nickname are shown only once you let them.")
+        return
+    shown = waiting[:_LISTED]
+    _entries(shown, key, "waiting")
+    if len(shown) > 1:
+        serials = [entry.serial for entry in shown]
+        # Its key names the pairs, so that a press never applies to one that came in meanwhile.
+        _state_button(f"Show these {len(shown)}", key, serials, "shown", "all")
+    if more := len(waiting) - len(shown):
+        aside(f"{counted(more, 'more pair waits', 'more pairs wait')}.")
+
+
+def predictions(record: ClassRecord, key: str) -> None:
+    st.header("Predictions", anchor=False)
+    votes = class_results.votes(record)
+    if not votes:
+        aside("None is handed in yet. The projector shows only their number until you reveal them.")
+    for name in filter(votes.__contains__, LESSONS):
+        with st.container(horizontal=True, vertical_alignment="center", key=f"entry-{name}"):
+            state = "revealed" if name in record.revealed else "hidden"
+            count = counted(votes[name].total(), "prediction")
+            show(tag("p", tag("b", LESSONS[name].title), f": {count}, {state}"))
+            projector.reveal_button(record, key, name)
+
+
+def students(record: ClassRecord, key: str) -> None:
+    """One student's entries, each of which can be taken out of the results."""
+    if not record.entries:
+        return
+    st.header("Entries by student", anchor=False)
+    names = {entry.student: entry.author for entry in record.entries}
+    hidden = sum(entry.state == "hidden" for entry in record.entries)
+    aside(
+        "A hidden entry counts nowhere, and can be shown again. ",
+        f"{counted(hidden, 'entry is', 'entries are')} hidden." if hidden else "",
+    )
+    number = st.selectbox(
+        "Student", sorted(names), format_func=names.__getitem__, key="student", width=320
+    )
+    _entries([entry for entry in record.entries if entry.student == number], key, "student")
+
+
+def downloads(record: ClassRecord) -> None:
+    st.header("Download", anchor=False)
+    files = []
+    if class_results.rounds_rated(record) and (source := load_or_explain(record.dataset)):
+        cache, about = session.workspace().cache, source.about
+        metrics = metrics_for(about.language, about.rated_for).choose().values()
+
+        def study() -> bytes:
+            return pack_study(open_study(class_results.as_dataset(record, source), metrics, cache))
+
+        files.append(("The ratings, as a study", SUFFIX.lstrip("."), study))
+    with st.container(horizontal=True):
+        file_buttons(f"class {record.code}", files)
+        if any(record.of_kind(FoolPair)):
+            table = [("The Fool pairs, as a table", "csv", partial(_fool_table, record))]
+            file_buttons(f"class {record.code} pairs", table)
+    if files:
+        aside("A study opens under Your data, with each student as a rater.")
+    elif not any(record.of_kind(FoolPair)):
+        aside("There is nothing to download yet.")
+
+
+def ending(record: ClassRecord, key: str) -> None:
+    """Closing and deleting a class, and how long it lasts otherwise."""
+    st.header("When you are done", anchor=False)
+    aside(
+        invitation.storage(record),
+        f" It takes {classes.MOST_STUDENTS} students, each with {classes.MOST_ROUNDS_EACH} rounds, "
+        "a prediction for each lesson, and one pair.",
+    )
+    with st.container(horizontal=True):
+        st.button(
+            "Close the class" if record.is_open else "Open the class again",
+            help="A closed class takes no more entries, and can still be shown and downloaded.",
+            on_click=membership.act,
+            args=(served_classes().set_open, key, not record.is_open),
+        )
+        with st.popover("Delete the class"):
+            st.markdown(
+                as_text(f"This deletes {counted(len(record.entries), 'entry', 'entries')}.")
+            )
+            st.button("Delete for good", type="primary", on_click=_delete, args=(key,))
+
+
+def _fool_table(record: ClassRecord) -> str:
+    # The mark makes Excel read the file as UTF-8.
+    return "\ufeff" + render(class_results.fool_sheet(record), "csv")
+
+
+def _delete(key: str) -> None:
+    membership.act(served_classes().delete, key)
+    st.session_state[_DELETED] = key
+
+
+def _check_reach(record: ClassRecord) -> None:
+    command = tag("code", "semlens serve --public --host 0.0.0.0")
+    if not (record.address or invitation.reachable_addresses()):
+        notice(
+            "caution",
+            "Only this computer can open that link. For students on your network, run ",
+            command,
+            ". If a proxy lets them in, give its address below.",
+        )
+    elif not profile.current().private_visits:
+        notice(
+            "caution",
+            "Students on this server can read and change your notes and studies. To keep "
+            "everyone's work apart, run ",
+            command,
+            ".",
+        )
+
+
+def _address_form(record: ClassRecord, key: str) -> None:
+    found = invitation.reachable_addresses()
+    with st.expander("If students can't open the link"), st.form("address", border=False):
+        known = f"This server may be reached at {listed(found, 'or')}. " if found else ""
+        aside(known, "A firewall, or a Wi-Fi that keeps its guests apart, can be in the way.")
+        st.text_input(
+            "Address at which students reach semlens",
+            record.address,
+            placeholder=next(iter(found), "https://example.org/semlens"),
+            key="students' address",
+            autocomplete="off",
+        )
+        st.form_submit_button("Use this address", on_click=_set_address, args=(key,))
+
+
+def _set_address(key: str) -> None:
+    membership.act(served_classes().set_address, key, st.session_state["students' address"])
+
+
+def _entries(entries: Sequence[Entry], key: str, place: str) -> None:
+    for entry in entries:
+        name = f"entry-{place}-{entry.serial}"
+        with st.container(horizontal=True, vertical_alignment="center", key=name):
+            show(_described(entry))
+            if entry.state != "shown":
+                _state_button("Show", key, [entry.serial], "shown", place)
+            if entry.state != "hidden":
+                _state_button("Hide", key, [entry.serial], "hidden", place)
+
+
+def _state_button(label: str, key: str, serials: list[int], state: State, place: str) -> None:
+    st.button(
+        label,
+        key=f"{state}-{place}-{'-'.join(map(str, serials))}",
+        on_click=membership.act,
+        args=(served_classes().set_state, key, serials, state),
+    )
+
+
+def _described(entry: Entry) -> Markup:
+    work, by = entry.work, f"{entry.author}, {_STATES[entry.state]}"
+    if isinstance(work, FoolPair):
+        fooled = listed(map(metric_styles.title, split_of(work.calls).fooled)) or "no metric"
+        meant = "be the same" if work.same_meaning else "differ"
+        said = f"{by}. Meant to {meant}; fooled {fooled}."
+        return join(score_cards.pair_text(work.pair("")), tag("small", said))
+    if isinstance(work, Ratings):
+        what = f"Round {work.round}: {' '.join(map(str, work.given.values()))}"
+    else:
+        lesson = LESSONS.get(work.lesson)
+        what = f"{lesson.title if lesson else work.lesson}: answer {work.option}"
+    return join(tag("p", what), tag("small", by))

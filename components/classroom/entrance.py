@@ -1,0 +1,159 @@
+"""The Class page for those who come with nothing, and for a student of a class."""
+
+import streamlit as st
+
+from components.classroom import invitation, membership, rating_game
+from components.classroom.lessons import LESSONS
+from components.html.markup import aside, lead, notice, sentence, show, tag
+from components.shell.sidebar import load_or_explain
+from components.state import address, catalogue
+from semlens.analysis.classroom import MOST_ROUNDS, ROUND_PAIRS, round_of
+from semlens.base.wording import counted, listed
+from semlens.errors import Busy, InputError, SemlensError
+from semlens.server import classes
+from semlens.server.class_record import ClassRecord, FoolPair, Prediction, Ratings
+from semlens.server.classes import served_classes, spelled
+from semlens.server.start_up import served_datasets
+
+_NEW_KEY = "key of the next class"
+_MOST_TAUGHT = 5  # at once, by one browser
+
+
+def class_in_url() -> ClassRecord | None:
+    """The class of the URL's code, or else the one that this browser has joined."""
+    own = membership.joined()
+    if not (typed := address.read("code")):
+        return own
+    if own and typed == spelled(own.code):  # so that others' wrong codes lock no member out
+        return own
+    try:
+        record = served_classes().find(typed, str(st.context.ip_address))
+    except Busy as error:
+        notice("caution", sentence(error))
+        return None
+    if not record:
+        notice("caution", f"No class has the code “{typed[:20]}”. It is mistyped, or has ended.")
+    return record
+
+
+def welcome() -> None:
+    """The two ways in: with a code, or by opening a class."""
+    lead("Students hand in their ratings, predictions and pairs, and the projector shows them.")
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.header("Join a class", anchor=False)
+        _join_form()
+    with right:
+        st.header("Open a class", anchor=False)
+        _open_form()
+    aside(invitation.storage())
+
+
+def own_classes() -> None:
+    """Links to the classes that this browser teaches."""
+    links = [
+        tag("a.button", spelled(code), href=address.href("Class", {"teacher": key}))
+        for code, key in membership.taught().items()
+    ]
+    if links:
+        show(tag("nav.pager", "You teach:", links, aria_label="Your classes"))
+
+
+def student_page(record: ClassRecord) -> None:
+    """What there is to do in a class, and what this student has handed in."""
+    membership.join(record.code)
+    closed = "" if record.is_open else " It is closed, and takes no more entries."
+    lead(f"You are in class {spelled(record.code)}.{closed}")
+    membership.nickname_field(record)
+    membership.show_problem()
+    works = [entry.work for entry in membership.own_entries(record).values()]
+    rounds = [str(each) for each in sorted(w.round for w in works if isinstance(w, Ratings))]
+    predictions = sum(isinstance(work, Prediction) for work in works)
+    tasks = (
+        (
+            "Rate ten pairs",
+            rating_game.class_round(record),
+            "How alike are they? Then see how the metrics did.",
+            f"round {listed(rounds)}" if rounds else "",
+        ),
+        (
+            "Lessons",
+            address.href("Lessons"),
+            f"{len(LESSONS)} short lessons, each with a prediction.",
+            counted(predictions, "prediction") if predictions else "",
+        ),
+        (
+            "Fool a metric",
+            address.href("Fool"),
+            "Write two sentences that a metric gets wrong.",
+            "a pair" if any(isinstance(work, FoolPair) for work in works) else "",
+        ),
+    )
+    cards = (
+        tag(
+            "a",
+            tag("b", f"{title} →"),
+            tag("span", about),
+            tag("small", f"✓ Handed in: {done}" if done else "Nothing handed in yet"),
+            href=link,
+        )
+        for title, link, about, done in tasks
+    )
+    show(tag("nav.tasks", cards, aria_label="Tasks"))
+    aside(
+        "Each has a button to hand in. Your teacher sees your sentences and nickname first, and "
+        "decides whether the class does. ",
+        invitation.storage(record),
+    )
+    st.button("Leave this class", type="tertiary", on_click=_leave)
+
+
+def _leave() -> None:
+    membership.join("")
+    address.write({"code": None, "view": None})
+
+
+def _join_form() -> None:
+    with st.form("join", border=False):
+        code = st.text_input("Class code", placeholder="ABCD-2345", autocomplete="off").strip()
+        if st.form_submit_button("Join", type="primary"):
+            if code:
+                address.write({"code": code[:20], "teacher": None, "view": None})
+                st.rerun()
+            notice("caution", "Type the code that your teacher shows.")
+
+
+def _open_form() -> None:
+    rated = {name: each.about for name, each in served_datasets().items() if each.about.scale}
+    names, usual = list(rated), catalogue.dataset_name()
+    with st.form("open", border=False):
+        with st.container(horizontal=True):
+            name = st.selectbox(
+                "Pairs to rate",
+                names,
+                names.index(usual) if usual in names else 0,
+                lambda each: rated[each].title,
+            )
+            round_ = st.number_input("Round", 1, MOST_ROUNDS, width=130)
+        is_pressed = st.form_submit_button("Open a class", disabled=not rated)
+    # The key is made before the press, so that a second press opens no second class.
+    key = st.session_state.get(_NEW_KEY)
+    if not key or (not is_pressed and served_classes().taught_with(key)):
+        key = st.session_state[_NEW_KEY] = classes.new_key()
+    if is_pressed and name:
+        try:
+            _open(key, name, round_)
+        except SemlensError as error:
+            notice("error", sentence(error))
+
+
+def _open(key: str, name: str, round_: int) -> None:
+    if len(set(membership.taught().values()) - {key}) >= _MOST_TAUGHT:
+        raise InputError(f"you teach {_MOST_TAUGHT} classes, which is the limit: delete one first")
+    if not (dataset := load_or_explain(name)):
+        return
+    if not round_of(dataset.pairs, round_).pairs:
+        raise InputError(f"{dataset.about.title} has no {ROUND_PAIRS} pairs with ratings")
+    membership.teach(served_classes().open(key, name, round_).code, key)
+    address.write({"teacher": key, "code": None, "view": None})
+    st.rerun()

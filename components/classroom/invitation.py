@@ -1,0 +1,73 @@
+"""How students get into a class, and what they are told of its storage."""
+
+import time
+from urllib.parse import urlencode, urlsplit, urlunsplit
+
+import segno
+import streamlit as st
+from markupsafe import Markup
+
+from components.html.markup import tag
+from semlens.base.wording import counted
+from semlens.server import classes, network
+from semlens.server.class_record import ClassRecord
+from semlens.server.classes import served_classes, spelled
+
+PAGE = "Class"
+
+
+def reachable_addresses() -> list[str]:
+    """Where students may reach this server, the likeliest first."""
+    listens_on, port = st.get_option("server.address") or "", st.get_option("server.port")
+    return network.addresses_for_others(_address_seen(), listens_on, port)
+
+
+def student_link(record: ClassRecord) -> str:
+    address = record.address or next(iter(reachable_addresses()), _address_seen())
+    return f"{address}/{PAGE}?{urlencode({'code': spelled(record.code)})}"
+
+
+def card(record: ClassRecord) -> Markup:
+    """The code, the link and its QR code, large enough for the back of a room."""
+    link = student_link(record)
+    picture = segno.make_qr(link).png_data_uri(scale=8)
+    return tag(
+        "div.invitation",
+        tag("img", src=picture, alt=f"QR code of {link}"),
+        tag(
+            "div",
+            tag("small", "Class code"),
+            tag("b.code", spelled(record.code)),
+            tag("a.link", link, href=link, target="_blank"),
+        ),
+    )
+
+
+def attendance(record: ClassRecord) -> str:
+    """How many students have answered."""
+    students = {entry.student for entry in record.entries}
+    if not students:
+        return "Nobody has handed anything in yet."
+    return f"{counted(len(students), 'student has', 'students have')} handed something in."
+
+
+def storage(record: ClassRecord | None = None) -> str:
+    """What a class stores, where, and for how long."""
+    until = f"{classes.LIFETIME_DAYS} days after the class is opened"
+    if record:
+        until = time.strftime("%d %B %Y, %H:%M UTC", time.gmtime(classes.ends(record))).lstrip("0")
+    where, sooner = "in this server's memory only", "the teacher deletes it or the server stops"
+    if served_classes().folder:
+        where, sooner = "in a file on this server's disk", "the teacher deletes it"
+    return (
+        "A class stores only what students hand in with the button: ratings, predictions, a pair "
+        "of sentences and any nickname, under a random id for each browser. It is kept "
+        f"{where}, until {until}, or until {sooner}."
+    )
+
+
+def _address_seen() -> str:
+    """The dashboard's address in this browser, with any base path."""
+    parts = urlsplit(st.context.url or "")
+    path = parts.path.rstrip("/").removesuffix(f"/{PAGE}")
+    return urlunsplit((parts.scheme, parts.netloc, path, "", ""))

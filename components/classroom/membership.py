@@ -1,0 +1,104 @@
+"""A browser's part in a class: as a student who hands work in, or as its teacher."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from components.html.markup import notice, sentence, show, tag
+from components.state import address, session
+from semlens.errors import SemlensError
+from semlens.server.class_record import ClassRecord, Entry, FoolPair, Work
+from semlens.server.classes import NICKNAME_CHARACTERS, checked_nickname, served_classes, spelled
+
+_JOINED, _NICKNAME, _KEYS = "class joined", "nickname", "keys of the classes taught"
+_PROBLEM = "problem in class"
+
+
+def joined() -> ClassRecord | None:
+    """The class that this browser has joined. After a restart, the one it has handed in to."""
+    if _JOINED in session.kept():
+        return served_classes().get(session.kept()[_JOINED])
+    return served_classes().attended_by(session.visitor())
+
+
+def join(code: str) -> None:
+    """Make a class this browser's, or none. The class learns nothing of it."""
+    session.kept()[_JOINED] = code
+
+
+def taught() -> dict[str, str]:
+    """The key of each class whose teacher's link this browser has opened, by code."""
+    keys = session.kept().get(_KEYS, {})
+    return {code: key for code, key in keys.items() if served_classes().get(code)}
+
+
+def teach(code: str, key: str) -> None:
+    session.kept()[_KEYS] = taught() | {code: key}
+
+
+def act(change: Callable[..., object], *arguments: object) -> None:
+    """Change a class from a widget's callback. If that fails, `show_problem` says why."""
+    try:
+        change(*arguments)
+    except SemlensError as error:
+        st.session_state[_PROBLEM] = sentence(error)
+
+
+def show_problem() -> None:
+    with st.container():  # so that what follows keeps its place
+        if problem := st.session_state.pop(_PROBLEM, None):
+            notice("error", problem)
+
+
+def own_entries(record: ClassRecord) -> dict[str, Entry]:
+    return record.entries_by(session.visitor())
+
+
+def nickname_field(record: ClassRecord) -> None:
+    """Where a student picks the nickname that goes with what they hand in from then on."""
+
+    def keep() -> None:
+        session.kept()[_NICKNAME] = checked_nickname(st.session_state.get(_NICKNAME, ""))
+
+    st.session_state[_NICKNAME] = _nickname(record)
+    st.text_input(
+        "Nickname, if you like",
+        key=_NICKNAME,
+        max_chars=NICKNAME_CHARACTERS,
+        on_change=act,
+        args=(keep,),
+        autocomplete="off",
+        width=320,
+    )
+
+
+def offer_hand_in(work: Work, noun: str) -> None:
+    """For a student of a class: the button that hands this in, or word that it has been."""
+    if not (record := joined()):
+        return
+    earlier, nickname = own_entries(record).get(work.slot), _nickname(record)
+    link = address.href("Class", {"code": spelled(record.code)})
+    to_class = tag("a", f"class {spelled(record.code)}", href=link)
+    with st.container(key="hand-in", horizontal=True, vertical_alignment="center", border=True):
+        if earlier and earlier.work == work and earlier.nickname == nickname:
+            waits = " It is shown once your teacher lets it." if earlier.state == "waiting" else ""
+            show(tag("p", tag("b", "✓ Handed in"), " to ", to_class, ".", waits))
+        elif not record.is_open:
+            show(tag("p", "Your ", to_class, " is closed, and takes no more entries."))
+        else:
+            arguments = served_classes().hand_in, record.code, session.visitor(), nickname, work
+            st.button(f"Hand in my {noun}", type="primary", on_click=act, args=arguments)
+            name = f"as {nickname}" if nickname else "with no name"
+            show(tag("p", "To ", to_class, f", {name}.", _replaces(earlier, work)))
+    show_problem()
+
+
+def _replaces(earlier: Entry | None, work: Work) -> str:
+    if not earlier:
+        return ""
+    return " It replaces your earlier " + ("pair." if isinstance(work, FoolPair) else "entry.")
+
+
+def _nickname(record: ClassRecord) -> str:
+    latest = max(own_entries(record).values(), key=lambda entry: entry.serial, default=None)
+    return session.kept().get(_NICKNAME, latest.nickname if latest else "")
