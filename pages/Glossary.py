@@ -1,5 +1,7 @@
 """Every term of art. The tooltips on the other pages come from the same lists."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 
 from components.html import metric_styles
@@ -16,7 +18,7 @@ st.title("Glossary", anchor=False)
 lead("A term with a dotted line under it explains itself when you point at it, and is listed here.")
 metrics = METRICS | metrics_for()  # with any functions that the host has added
 metric_styles.describe(metrics)
-sections = {
+sections: dict[str, Iterable[tuple[object, str]]] = {
     "Metrics": [(metric_styles.label(name), metric.summary) for name, metric in metrics.items()],
     "Terms": sorted(GLOSSARY.items(), key=lambda entry: entry[0].lower()),
     "Phenomena": PHENOMENA.items(),

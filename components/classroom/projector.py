@@ -22,7 +22,7 @@ from semlens.analysis.classroom import REFERENCE, TOP_RATING
 from semlens.analysis.statistics.correlation import correlate
 from semlens.base.wording import counted, typeset
 from semlens.datasets import DATASETS
-from semlens.export.tables.sheets import Cell, Column, Drawn, Figure, Sheet, Text
+from semlens.export.tables.sheets import Cell, Column, Drawn, Figure, Heading, Sheet, Text
 from semlens.metrics import metrics_for
 from semlens.pairs import Dataset, Pair
 from semlens.reports import report
@@ -185,7 +185,7 @@ def _standings(study: Study, pairs: Sequence[Pair]) -> Sheet:
         ]
         for name, figure in rating_game.ranking(frame, [_THE_CLASS, *scored]).items()
     ]
-    header = [
+    header: list[Heading] = [
         "Rater",
         Text(f"Spearman with {report.raters(study.dataset.about)}", term="Spearman"),
         Text("Spearman with the class", term="Spearman"),

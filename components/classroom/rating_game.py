@@ -19,7 +19,7 @@ from semlens.analysis.classroom import ROUND_PAIRS, TOP_RATING, free_round, roun
 from semlens.analysis.statistics.correlation import correlate
 from semlens.base.wording import listed, typeset
 from semlens.datasets import open_dataset
-from semlens.export.tables.sheets import Bar, Cell, Drawn, Figure, Sheet, Text
+from semlens.export.tables.sheets import Bar, Cell, Drawn, Figure, Heading, Sheet, Text
 from semlens.pairs import About, Pair, Quality
 from semlens.reports.report import raters
 from semlens.runtime.memo import once
@@ -103,7 +103,7 @@ def standings(view: View, rated: Rated) -> None:
             "among you and the metrics."
         )
     rows = [standing(str(name), figure, name == _YOU) for name, figure in ranked.items()]
-    header = ["Rater", Text("Spearman", term="Spearman")]
+    header: list[Heading] = ["Rater", Text("Spearman", term="Spearman")]
     show_sheet(Sheet("Standings", header, rows, signatures=view.signatures))
     aside("Ten pairs are very few: another round can give another order.")
 

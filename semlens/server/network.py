@@ -39,8 +39,8 @@ def checked_address(typed: str) -> str:
     >>> checked_address(" 192.0.2.7:8501/ ")
     'http://192.0.2.7:8501'
     """
-    address = typed.strip().rstrip("/")
-    address = address if "://" in address else f"http://{address}"
+    address = typed.strip()
+    address = (address if "://" in address else f"http://{address}").rstrip("/")
     try:
         parts = urlsplit(address)
         is_plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
