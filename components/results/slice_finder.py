@@ -24,7 +24,10 @@ _ALONE = "nobody"
 def slice_finder(view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         metric = st.selectbox(
-            "Find where", format_func=metric_styles.title, **address.one_of("find", view.scored)
+            "Find where",
+            view.scored,
+            format_func=metric_styles.title,
+            **address.bind("find", address.choice("find", view.scored, view.scored[0]), _finding),
         )
         picked = st.selectbox(
             "Question",
@@ -63,6 +66,11 @@ def slice_finder(view: View) -> None:
         {name: address.read(name) or None for name in FINDER},
     )
     show_sheet(sheet, "Slices found")
+
+
+def _finding(metric: str) -> address.Params:
+    """A metric can't be its own rival."""
+    return {"find": metric, "rival": None} if metric == address.read("rival") else {"find": metric}
 
 
 def _search(

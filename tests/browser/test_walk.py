@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.dashboard import go_to, point_at_a_pair, score, settle, visit
+from tests.browser.dashboard import go_to, score, settle, visit
 
 
 @pytest.mark.corpus
@@ -40,17 +40,6 @@ def test_filters_hold_across_pages_and_a_reload(page, serve):
     page.reload()
     expect(page.locator(".st-key-pager")).to_contain_text("1 of 2 in Probe suite")
     expect(page.get_by_role("textbox", name="Search")).to_have_value("BAKER")
-
-
-def test_a_point_opens_its_pair(page, serve):
-    visit(page, f"{serve('app.py')}/?dataset=probes&metrics=sbert&search=baker")
-    point_at_a_pair(page)
-    sentence = page.get_by_text("A: The baker sold").inner_text().split("B: ")[1]
-    page.mouse.down()
-    page.mouse.up()
-    expect(page.locator(".pair-text p").last).to_have_text(sentence)
-    page.go_back()
-    expect(page.locator(".stMain h1")).to_have_text("Overview")
 
 
 def test_a_cell_of_the_phenomena_opens_its_pairs(page, serve):

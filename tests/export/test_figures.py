@@ -51,6 +51,15 @@ def test_the_figure_has_sentences_credits_legend_and_score():
     assert "S²match = 2 × 3.600 / (4 + 6) = 0.720 (precision 0.900, recall 0.600)" in found
 
 
+def test_a_word_with_no_node_does_not_look_matched():
+    spans = (span for span in svg().iter(f"{SVG}tspan") if span.get("font-style") == "italic")
+    assert [span.text for span in spans] == [
+        "The",
+        "The",
+        "No node was found for a word in italics.",
+    ]
+
+
 def test_words_are_marked_as_their_nodes_are():
     spans = (span for span in svg().iter(f"{SVG}tspan") if span.get("text-decoration"))
     assert {span.text: span.get("fill") for span in spans} == {

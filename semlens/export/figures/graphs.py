@@ -7,7 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from semlens.amr.alignment import Alignment
-from semlens.amr.alignment.ledger import Row, Status, format_credit, ledger_rows, rows_by_triple
+from semlens.amr.alignment.ledger import (
+    Row,
+    Status,
+    format_credit,
+    ledger_rows,
+    rows_by_triple,
+    shown_credit,
+    shown_penalties,
+)
 from semlens.amr.alignment.weighted import WeightedAlignment
 from semlens.amr.graph import Edge, Graph, Triple, edge_triple
 from semlens.amr.layout import Box, Drawing, Point, draw
@@ -32,6 +40,7 @@ _LOOKS: dict[Status, tuple[str, str, str, float]] = {
     "unmatched": ("unmatched", "unmatched", "unmatched-tint", 2),
 }
 _WORD_STYLES = {"partial": "solid", "unmatched": "dashed"}
+_NO_NODE = Run("No node was found for a word in italics.", "soft", "italic")
 # A very long word may break, as must a script without spaces.
 _PIECES = re.compile(r"\S{1,16} ?| ")
 _CLOSING = re.compile(r"[.,;:!?)”’\"']{0,2} ?")
@@ -67,6 +76,9 @@ def graph_scene(alignment: Alignment, sentences: Sequence[str | None], metric_ti
         left += width + _GAP
     right, y = left - _GAP, top + height + 20
     canvas.legend(rows, [edge for graph in graphs for edge in graph.edges], y)
+    if any(run.style == _NO_NODE.style for text in texts for line in text for run in line):
+        y += _LEADING
+        canvas.lines.append(Line([_NO_NODE], _MARGIN, y, _KEY_SIZE))
     for words in _wrapped(_score(alignment, one_line(metric_title)), right - _MARGIN):
         y += _LEADING + 3
         canvas.lines.append(Line(words, _MARGIN, y, _SENTENCE_SIZE))
@@ -215,24 +227,30 @@ def _marked_words(sentence: str, graph: Graph, row_of: Mapping[Triple, Row]) -> 
     for node in sorted(aligned.nodes, key=lambda node: -rows[node].credit):
         statuses |= dict.fromkeys(aligned.nodes[node], rows[node].status)
     done = 0
-    for index, status in sorted(statuses.items()):
+    for index, word in enumerate(aligned.words):
+        text, status = sentence[word.start : word.end], statuses.get(index)
         if status in _WORD_STYLES:
-            word = aligned.words[index]
-            yield Run(sentence[done : word.start])
-            yield Run(sentence[word.start : word.end], status, underline=_WORD_STYLES[status])
-            done = word.end
+            marked = Run(text, status, underline=_WORD_STYLES[status])
+        elif status is None and any(map(str.isalnum, text)):
+            marked = _NO_NODE._replace(text=text)
+        else:
+            continue
+        yield Run(sentence[done : word.start])
+        yield marked
+        done = word.end
     yield Run(sentence[done:])
 
 
 def _score(alignment: Alignment, title: str) -> Iterator[Run]:
     yield Run(title, style="bold")
     if isinstance(alignment, WeightedAlignment):
-        taken = (f" − {each.amount:.3f} for {each.name}" for each in alignment.penalties)
+        amounts = zip(alignment.penalties, shown_penalties(alignment), strict=True)
+        taken = (f" − {amount:.3f} for {each.name}" for each, amount in amounts)
         yield Run(f" = {alignment.matched:.3f} of credit{''.join(taken) or ', with no penalty'} = ")
         yield Run(f"{alignment.f1:.3f}", style="bold")
         return
     sizes = len(alignment.a.triples), len(alignment.b.triples)
-    credit = format_credit(alignment.matched)
+    credit = format_credit(shown_credit(alignment))
     yield Run(f" = 2 × {credit} / ({sizes[0]} + {sizes[1]}) = ")
     yield Run(f"{alignment.f1:.3f}", style="bold")
     yield Run(f" (precision {alignment.precision:.3f}, recall {alignment.recall:.3f})", "soft")
