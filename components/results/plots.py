@@ -14,9 +14,8 @@ import streamlit as st
 
 from components.html import metric_styles
 from components.html.markup import aside, show, tag
-from components.results import charts, pair_lists
+from components.results import pair_lists
 from components.shell.downloads import offer_files
-from components.shell.frame import SCRIPTS
 from components.state import address
 from components.state.view import View
 from semlens.base.wording import counted
@@ -121,16 +120,6 @@ def rating_distributions(counts: Mapping[str, Sequence[int]]) -> None:
             with st.container(gap="xsmall"):
                 show(tag("p", f"{title}: {counted(sum(bins), 'train pair')}"))
                 _place(screen.histogram_figure(bins, (0, 1), "Rating"), f"The {title} ratings")
-
-
-def pair_plot(
-    chart: charts.Chart, key: str, alt: str, params: address.Params, height: int = 360
-) -> None:
-    """A scatter in which a click on a point opens its pair."""
-    event = st.echarts_chart(chart, height=height, key=key, on_select="rerun", alt=alt)
-    for series in event["selection"]["selected"]:
-        opened = address.carried({**params, "id": charts.pair_at(chart, series["data_indices"][0])})
-        st.switch_page(SCRIPTS["Pair"], query_params=opened)
 
 
 def _place(figure: go.Figure, alt: str, tools: Sequence[str] = ()) -> None:

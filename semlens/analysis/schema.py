@@ -7,6 +7,7 @@ import math
 from collections.abc import Mapping
 from typing import Any, Literal, NotRequired, TypedDict
 
+from semlens.analysis.contrasts import ContrastsSummary
 from semlens.analysis.statistics.correlation import Method
 
 Json = Mapping[str, Any]  # plain data of no fixed shape
@@ -127,6 +128,7 @@ class Summary(TypedDict):
     metrics: dict[str, MetricSummary]
     differences: list[Lead]
     between: dict[str, dict[str, Correlations]]
+    contrasts: NotRequired[ContrastsSummary]
     raters: NotRequired[RatersSummary]
     phenomena: NotRequired[dict[str, SliceSummary]]  # each slice that has pairs
     phenomena_note: NotRequired[str]  # which tags are off in this language

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from semlens.analysis import raters, schema
-from semlens.analysis.contrasts import preferences
+from semlens.analysis.contrasts import Contrasts
 from semlens.analysis.disagreement import finished_scores
 from semlens.analysis.schema import (
     Correlations,
@@ -31,7 +31,9 @@ Summary: TypeAlias = Any  # until its users import the typed one from `schema`
 SIGNIFICANT = 0.05
 
 
-def summarise(study: Study, rows: pd.Index | None = None, progress: Progress = silent) -> Summary:
+def summarise(
+    study: Study, rows: pd.Index | None = None, progress: Progress = silent
+) -> schema.Summary:
     """The figures for all pairs, or for some."""
     frame = study.frame.assign(**finished_scores(study))
     frame = frame if rows is None else frame.loc[rows]
@@ -65,6 +67,12 @@ def summarise(study: Study, rows: pd.Index | None = None, progress: Progress = s
     }
     if agreement:
         summary["raters"] = plain_data(asdict(agreement))
+    if contrasts := Contrasts(study.dataset, frame[names]):
+        with turn(progress):
+            summary["contrasts"] = contrasts.summary()
+            for name, found in contrasts.preferences.items():
+                rates = {variant: each._asdict() for variant, each in found.items()}
+                summary["metrics"][name]["contrasts"] = plain_data(rates)
     return plain_data(summary)
 
 
@@ -146,10 +154,6 @@ def _metric_figures(
     figures["problem"] = figures["problem"] or correlation.obstacle(scores, gold)
     if caveat := study.metrics[name].caveat(study.dataset.about):
         figures["caveat"] = caveat
-    if frame["contrast"].any():
-        figures["contrasts"] = plain_data(
-            {kind: each._asdict() for kind, each in preferences(frame, name).items()}
-        )
     return figures
 
 
