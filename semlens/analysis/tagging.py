@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -80,7 +80,11 @@ class Slices:
 
     def of(self, pair: Pair) -> list[str]:
         """The slices that one pair is in, without tagging the others."""
-        alone = Slices(Dataset(self.dataset.about, (pair,)), self.notes, self.saved, self.cache)
+        about = self.dataset.about
+        if pair.ratings and not about.scale:  # whether it is disputed then rests on the others
+            given = [rating for each in self.dataset.pairs for _, rating in each.ratings]
+            about = replace(about, scale=(min(given), max(given)))
+        alone = replace(self, dataset=Dataset(about, (pair,)))
         return [name for name in alone.names if alone.column(name)[0]]
 
     def _searched(self, name: str, within: tuple[str, ...]) -> np.ndarray:

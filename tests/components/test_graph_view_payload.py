@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,10 @@ from semlens.amr.alignment import Alignment
 from semlens.amr.alignment.aligner import align
 from semlens.amr.reading import read_graph
 from semlens.amr.roles import role_meaning
+from semlens.datasets import open_dataset
 from semlens.datasets.corpora.propbank import FRAME_LIST
+from semlens.metrics import METRICS
+from semlens.studies.running import open_study
 
 GIVE = "(g / give-01 :ARG0 (o / otter) :ARG1 (s / stone))"
 KEEP = "(g / give-01 :polarity - :ARG0 (o / otter) :ARG1 (p / pebble))"
@@ -127,3 +131,28 @@ build_payload(Alignment(read_graph({GIVE!r}), read_graph({KEEP!r}), {{}}), {SENT
 assert "torch" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
+
+
+def total_of(figures):
+    return round(sum(float(each.replace("−", "-")) for each in figures), 6)
+
+
+@pytest.mark.parametrize("name", ["s2match", "lensmatch"])
+def test_every_printed_sum_holds_on_the_probes(name):
+    study = open_study(open_dataset("probes"), [METRICS[name]])
+    for pair in study.dataset.pairs[::7]:
+        score = study.score(name, pair.id)
+        data = build_payload(METRICS[name].alignment(pair, score), (None, None), name)
+        shown, rows = data["sum"], data["rows"]
+        credit = float(shown["credit"])
+        assert shown["score"] == f"{score.value:.3f}"
+        assert total_of(each["credit"] for each in rows if "penalty" not in each) == credit
+        assert not re.search(r"−0\.0+'", repr(data))
+        if name == "lensmatch":
+            taken = total_of(amount for _, amount in shown["penalties"])
+            assert round(credit - taken, 6) == total_of(each["credit"] for each in rows)
+            assert round(credit - taken, 6) == float(shown["score"])
+            assert total_of(shown["subtotals"].values()) == credit
+            assert total_of([shown["credit"], *(each.get("missed", "0") for each in rows)]) == 1
+        else:
+            assert f"{2 * credit / (shown['sizeA'] + shown['sizeB']):.3f}" == shown["score"]

@@ -1,0 +1,70 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from semlens.amr.pattern_syntax import PatternError
+from semlens.analysis.word_patterns import WordSearch
+
+
+def found(expression, sentence):
+    return [sentence[start:end] for start, end in WordSearch(expression).spans(sentence)]
+
+
+@pytest.mark.parametrize(
+    ("expression", "sentence", "hits"),
+    [
+        ("no", "No, I know nothing: no no.", ["No", "no", "no"]),
+        ("should|must|ought to", "You ought to; mustard must.", ["ought to", "must"]),
+        ("ni|o", "El niño", []),
+        ("NIÑO", "El niño", ["niño"]),
+        (r"ni\w+", "El niño", ["niño"]),
+        (r"[\w-]+", "un niño-dios", ["un", "niño-dios"]),
+        (r"\bél\b|\bbebé\b", "Él y el bebé", ["Él", "bebé"]),
+        ("не", "Нет, не знаю", ["не"]),
+        (r"\w+n't", "I don’t and can't", ["don’t", "can't"]),
+        ("a*|b", "b, a", ["b", "a"]),
+        ("x?", "a, b", []),
+        ("^the", "The cat saw the dog", ["The"]),
+        ("(a+)+b", "a" * 5000, []),
+    ],
+)
+def test_whole_words_are_found_in_any_script(expression, sentence, hits):
+    assert found(expression, sentence) == hits
+
+
+def test_an_accent_typed_apart_is_part_of_its_word():
+    assert WordSearch("niño").is_in("El nin\u0303o")
+    assert not WordSearch("nin").is_in("El nin\u0303o")
+
+
+@given(
+    st.lists(st.text("añÉ", min_size=1, max_size=2), min_size=1, max_size=3),
+    st.text("aAñé ,", max_size=12),
+)
+@settings(derandomize=True, max_examples=150, deadline=None)
+def test_words_are_found_as_by_a_unicode_word_boundary(words, sentence):
+    expression = "|".join(words)
+    assert found(expression, sentence) == re.findall(rf"\b(?:{expression})\b", sentence, re.I)
+
+
+@pytest.mark.parametrize(
+    ("expression", "column", "cause"),
+    [
+        ("(a)|(b", 5, "never closed"),
+        ("a)|(b", 2, "closes nothing"),
+        ("ab[c", 3, "bracket is never closed"),
+        ("*ing", 1, "for any letters"),
+        (r"(a)\1", 4, "back-references"),
+        ("a(?=b)", 2, "no looking ahead"),
+        ("a\\", 2, "needs a character"),
+        ("(.?){1000}", None, "too large"),
+        (r"\w{200}", None, "too large"),
+        ("a" * 501, None, "the limit is 500"),
+    ],
+)
+def test_a_mistake_gets_its_place_and_cause(expression, column, cause):
+    with pytest.raises(PatternError, match=cause) as raised:
+        WordSearch(expression)
+    assert raised.value.column == column
