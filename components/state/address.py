@@ -44,10 +44,6 @@ def start(dataset: str) -> None:
             ignore(unknown, f"did you mean {near[0]}?")
 
 
-def pin_dataset(name: str) -> None:
-    start(name)
-
-
 def ignore(name: str, why: str, value: str | None = None) -> None:
     """Tell the reader, once, that a parameter of the URL, or one value of it, is not followed."""
     page: _Page = st.session_state[_PAGE]

@@ -45,6 +45,8 @@ def _setting_fault(name: str, key: str) -> str:
         return address.NOT_OFFERED
     if metric is None and not is_added:
         return f"there is no metric “{name[:80]}”"
+    if is_added and key == "model" and name not in offered:
+        return "this metric's model is in its name"
     if key == TITLE or (metric and key in metric.offered_settings()):
         return ""
     if metric and key in metric.settings():
@@ -75,7 +77,7 @@ def offered_metrics(about: About, dataset: Dataset | None = None) -> MetricSet:
     if dataset is None or not dataset.columns:
         return offered
     columns = once(dataset, "columns", lambda: column_metrics(dataset.columns, about.name))
-    return MetricSet([*offered.values(), *columns], offered.usual)
+    return offered.including(columns)
 
 
 def stored_report(about: About) -> Summary | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -101,16 +101,6 @@ class View:
     @property
     def slice_names(self) -> list[str]:
         return self.slices.names
-
-    @property
-    def slice_errors(self) -> pd.DataFrame:
-        """Errors are z-scores on the whole dataset, averaged over the pairs that pass."""
-        from semlens.analysis.slices import slice_table  # scipy.stats would slow every first page
-
-        frame = self.study.frame
-        members = self.members.loc[self.rows].reindex(frame.index, fill_value=False)
-        work = partial(slice_table, frame[self.scored], frame["gold"], members, frame["group"])
-        return self.once(("slices", self.slices.key), work)
 
     def slices_of(self, id_: str) -> list[str]:
         return self.slices.of(self.study.pair(id_))

@@ -162,11 +162,6 @@ def _given_slices(pair: Pair, note: Note | None, is_disputed: bool) -> list[str]
     return names
 
 
-def memberships(dataset: Dataset, tags: object, notes: Mapping[str, Note]) -> pd.DataFrame:
-    """A row per pair and a boolean column per slice."""
-    return Slices(dataset, notes).members
-
-
 def _positions(held: Iterable[Iterable[str]]) -> dict[str, list[int]]:
     """From the slices of each pair to the positions of each slice's pairs."""
     found = defaultdict(list)

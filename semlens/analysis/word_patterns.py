@@ -12,12 +12,16 @@ from semlens.amr.pattern_syntax import PatternError
 __all__ = ["WordSearch"]
 
 MOST_CHARACTERS = 500
-_MOST_INSTRUCTIONS, _MOST_REPEATS = 60_000, 300
+_MOST_INSTRUCTIONS, _MOST_COPIES = 60_000, 100
 _KIND = "the word search"
 # RE2's own \w and \b know only ASCII, and would cut "niño" in two.
 _LETTERS = r"\pL\pM\pN_"
-_PIECE = re.compile(r"\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\(\?:|.", re.S)
+# A group that captures would only slow the search.
+_REWRITTEN = {r"\w": f"[{_LETTERS}]", r"\W": f"[^{_LETTERS}]", "(": "(?:"}
 _REPEAT = re.compile(r"\{(\d+)(?:,(\d*))?\}")
+_PIECE = re.compile(
+    rf"\\Q.*?(?:\\E|$)|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|\(\?:?|{_REPEAT.pattern}|.", re.S
+)
 _CAUSES = {
     "missing )": "this parenthesis is never closed",
     "unexpected )": "this parenthesis closes nothing",
@@ -46,7 +50,7 @@ class WordSearch:
         _compiled(expression)  # alone, so that its faults are placed and it can't close our group
         edge = f"[^{_LETTERS}]"
         self._whole = _compiled(f"(?:^|{edge})({_for_any_script(expression)})(?:{edge}|$)", False)
-        if self._whole.programsize > _MOST_INSTRUCTIONS or _repeats(expression) > _MOST_REPEATS:
+        if self._whole.programsize > _MOST_INSTRUCTIONS or _copies(expression) > _MOST_COPIES:
             raise PatternError("it is too large; repeat less, or use + or *", _KIND)
 
     def is_in(self, sentence: str) -> bool:
@@ -98,14 +102,16 @@ def _column(expression: str, problem: str, part: str) -> int | None:
 
 def _for_any_script(expression: str) -> str:
     r"""The expression with \w and \W for all letters, and no \b where a word must end anyway."""
-    pieces = _PIECE.findall(expression)
+    pieces = [piece[0] for piece in _PIECE.finditer(expression)]
     written = []
     for at, piece in enumerate(pieces):
         if piece.startswith("["):
             piece = re.sub(r"\\.", lambda each: _LETTERS if each[0] == r"\w" else each[0], piece)
         elif piece == r"\b" and (_is_edge(pieces[:at][::-1]) or _is_edge(pieces[at + 1 :])):
             piece = ""
-        written.append({r"\w": f"[{_LETTERS}]", r"\W": f"[^{_LETTERS}]"}.get(piece, piece))
+        elif piece.startswith(r"\Q") and not piece.endswith(r"\E"):
+            piece += r"\E"
+        written.append(_REWRITTEN.get(piece, piece))
     return "".join(written)
 
 
@@ -113,9 +119,16 @@ def _is_edge(onward: list[str]) -> bool:
     return next((piece for piece in onward if piece not in ("(", "(?:", ")")), "|") in "| "
 
 
-def _repeats(expression: str) -> int:
-    """At least as many copies as counted repetitions make. Each may be tried at every letter."""
-    copies = 1
-    for low, high in _REPEAT.findall(expression):
-        copies *= max(1, int(high or low))
-    return copies
+def _copies(expression: str) -> int:
+    """How many pieces the counted repetitions add. Each may be tried at every letter."""
+    open_groups, last, added = [0], 0, 0
+    for piece in _PIECE.finditer(expression):
+        if piece[1]:
+            last *= max(0, int(piece[2] or piece[1]) - 1)
+            added += last
+        elif piece[0].startswith("("):
+            open_groups.append(last := 0)
+        else:
+            last = open_groups.pop() if piece[0] == ")" else 1
+        open_groups[-1] += last
+    return added
