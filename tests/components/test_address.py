@@ -1,0 +1,76 @@
+"""Whatever a link asks for in vain is named at the top of the page."""
+
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from markupsafe import Markup
+from streamlit.testing.v1 import AppTest
+
+from semlens.base.profile import Profile
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(autouse=True)
+def own_main(monkeypatch):
+    """Streamlit leaves a page as `__main__`, which any process spawned later would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
+def ignored(page, /, **params):
+    """The reason for each `name=value` that a page says it ignores."""
+    app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+    app.query_params.update({"dataset": "probes", **params})
+    app.switch_page(f"pages/{page}.py").run()
+    assert not app.exception
+    shown = " ".join(element.proto.body for element in app.main.get("html"))
+    lines = re.findall(r"<code>([^<]*)</code> is ignored: ([^<]*)", shown)
+    return {Markup(asked).unescape(): Markup(why).unescape() for asked, why in lines}
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "why"),
+    [
+        ("dataset", "<b>", "there is no dataset or study “<b>” on this computer"),
+        ("source", "pasive", "Did you mean “passive”?"),
+        ("tag", "role swapped", "Did you mean “roles swapped”?"),
+        ("rating", "2_9", "these ratings run from 0 to 5"),
+        ("rating", "high", "two numbers"),
+        ("graph", "(go-02", "character 1: this parenthesis is never closed"),
+        ("words", "a(", "character 2"),
+        ("side", "left", "either, both, one, a and b"),
+        ("side", "both", "no words or pattern are given"),
+        ("graphs", "corrected", "no corrected graph"),
+        ("metric", "smatch", "did you mean metrics?"),
+        ("smach.top", "concept", "there is no metric “smach”"),
+        ("smatch.root", "concept", "not among this metric's settings"),
+        ("n", "900", "so 200 is used"),
+        ("n", "-4", "a whole number from 1 to 200"),
+    ],
+)
+def test_a_value_that_is_passed_over_is_named_with_the_reason(name, value, why):
+    found = ignored("Disagreement", **{name: value})
+    assert list(found) == [f"{name}={value}"]
+    assert why in found[f"{name}={value}"]
+
+
+def test_of_several_values_only_the_ignored_ones_are_named():
+    found = ignored("Pairs", source=["passive", "x"], words=["cat", "dog"], sort="smatch")
+    assert set(found) == {"source=x", "words=cat"}
+
+
+def test_a_link_that_is_followed_gets_no_notice():
+    asked = {"words": "the", "side": "both", "rating": "1_4", "smatch.top": "concept", "page": "2"}
+    assert ignored("Pairs", **asked, **{"smatch.title": "Mine"}) == {}
+
+
+def test_a_public_server_says_what_it_does_not_offer(adopt, monkeypatch):
+    monkeypatch.setattr("components.shell.public.start_server", lambda: None)
+    adopt(Profile.for_server(public=True, light=False))
+    asked = {"sbert.model": "x/y", "bertscore.layer": "9", "parser": "bart-base", "language": "esp"}
+    asked["dataset"] = "sick"
+    assert ignored("Glossary", **asked) == {
+        f"{name}={value}": "this server doesn't offer it." for name, value in asked.items()
+    }
