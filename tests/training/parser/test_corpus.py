@@ -28,6 +28,12 @@ def test_every_written_graph_reads():
 
 
 @pytest.mark.corpus
+def test_every_sentence_of_the_probes_is_kept_from_training():
+    probes = {sentence for pair in load_dataset("probes").pairs for sentence in pair.sentences}
+    assert probes <= set(corpus.test_sentences())
+
+
+@pytest.mark.corpus
 def test_no_scored_sentence_is_learned():
     pairs = [*load_dataset("sts16").pairs, *load_dataset("probes").pairs]
     prince = [example.sentence for example in corpus.prince_test()]
