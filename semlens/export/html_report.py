@@ -68,7 +68,7 @@ def html_report(
         _section("Pair by pair", pairs.plots() if pairs else []),
         _section("Where the metrics disagree most", pairs.disputed() if pairs else []),
         _section("In detail", list(tables.values())),
-        _section("Methods", _methods(report, about, metrics)),
+        _section("Methods", _methods(report, about, study, metrics)),
     )
     title = f"{one_line(about.title)}: semlens report"
     return str(_PAGE.format(title=title, style=Markup(_style()), body=body))
@@ -96,8 +96,11 @@ def _chart(report: Summary, kind: str) -> list[Markup]:
     return [tag("figure.print", Markup(svg[svg.index("<svg") :]))]
 
 
-def _methods(report: Summary, about: About, metrics: Sequence[Metric]) -> list[Markup]:
-    parts = [tag("p", methods_paragraph(metrics, about, report["resampled_by"], report))]
+def _methods(
+    report: Summary, about: About, study: Study | None, metrics: Sequence[Metric]
+) -> list[Markup]:
+    pairs = study.dataset.pairs if study else None
+    parts = [tag("p", methods_paragraph(metrics, about, report["resampled_by"], report, pairs))]
     if works := cited_works(metrics, about, report).values():
         entries = tag("pre", bibtex(metrics, about, report))
         parts.append(tag("ul.references", (tag("li", str(work)) for work in works)))

@@ -96,7 +96,8 @@ def _tables(report: Summary) -> Iterable[Sheet]:
 
 def _methods(report: Summary, about: About, study: Study | None) -> tuple[str, list[str]]:
     metrics = _metrics(report, about, study)
-    paragraph = methods_paragraph(metrics, about, report["resampled_by"], report)
+    pairs = study.dataset.pairs if study else None
+    paragraph = methods_paragraph(metrics, about, report["resampled_by"], report, pairs)
     return paragraph, list(map(str, cited_works(metrics, about, report).values()))
 
 

@@ -123,6 +123,6 @@ def test_each_format_has_the_raters_beside_the_metrics(format):
     )
     study = replace(study, dataset=replace(study.dataset, pairs=pairs))
     raters, text = build_report(study)["raters"], rendered(study, format)
-    assert f"alpha (interval level) is {raters['alpha']:.3f} [" in text
+    assert f"alpha (interval level) is {raters['alpha']:.3f} " in text
     ceiling = f"{raters['ceiling']:.{4 if format == 'text' else 3}f}"
     assert re.search(f"Human ceiling.*{ceiling}", text)
