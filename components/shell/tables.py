@@ -9,6 +9,7 @@ from components.html import marks, metric_styles
 from components.html.glossary import GLOSSARY
 from components.html.markup import Content, join, number, tag, tip
 from components.state import address
+from semlens.base.wording import typeset
 from semlens.export.tables import cells
 from semlens.export.tables.cells import (
     ANY_SCALE,
@@ -38,10 +39,11 @@ def drawn(sheet: Sheet) -> Markup:
     header = sheet.header[first:]
     kinds = [".number" if _is_plain_numbers(column) else "" for column in sheet.columns[first:]]
     low = _low_end(sheet)
+    crowded = sum(isinstance(each, Text) and bool(each.metric) for each in header) >= _MANY_METRICS
 
     def row(values: Sequence[Cell]) -> Markup:
         shown = map(_unmarked, values[first:]) if sheet.key else values[first:]
-        placed = zip(shown, kinds, strict=True)
+        placed = zip(map(_with_full_tip, shown) if crowded else shown, kinds, strict=True)
         return tag("tr", [_cell(value, kind, low) for value, kind in placed])
 
     def sections() -> Iterator[Markup]:
@@ -54,10 +56,8 @@ def drawn(sheet: Sheet) -> Markup:
         tag(f"th{kind}", _heading(heading), scope="col")
         for heading, kind in zip(header, kinds, strict=True)
     )
-    metrics = sum(isinstance(heading, Text) and bool(heading.metric) for heading in header)
-    crowded = " crowded" if metrics >= _MANY_METRICS else ""
     table = tag(
-        f"table {sheet.style}{crowded}".strip().replace(" ", "."),
+        ".".join(["table", *sheet.style.split(), *(["crowded"] if crowded else [])]),
         tag("thead", tag("tr", head)),
         tag("tbody", sections() if sheet.grouped else map(row, sheet.rows)),
         aria_label=sheet.title,
@@ -71,6 +71,15 @@ def drawn(sheet: Sheet) -> Markup:
 
 def _unmarked(cell: Cell) -> Cell:
     return cell._replace(mark="") if isinstance(cell, Figure) and cell.mark else cell
+
+
+def _with_full_tip(cell: Cell) -> Cell:
+    """A figure whose tooltip has its small print, for which a crowded table may have no room."""
+    if not isinstance(cell, Figure):
+        return cell
+    bounds = " to ".join(typeset(bound, cell.form or ".3f") for bound in cell.interval or ())
+    small = "; ".join(filter(None, [bounds and f"95% interval: {bounds}", cell.note]))
+    return cell._replace(tip=f"{small}. {cell.tip}".strip()) if small else cell
 
 
 def _is_plain_numbers(column: Sequence[Cell]) -> bool:
@@ -121,7 +130,7 @@ def _html(cell: Drawn) -> Markup:
 def _bare_number(value: float | None) -> Markup:
     if value is None or is_missing(value):
         return number(None)
-    return tag("data", cells.number(value).replace("-", "−"), value=value)
+    return tag("data", cells.shown(value).text, value=value)
 
 
 def _words(text: Text) -> Markup:

@@ -65,7 +65,7 @@ def _scores(view: View, published: Study, corrected: Study) -> Sheet:
         "Scores with corrected graphs",
         [*pair_lists.PAIR_HEADER, "Rating", *(each for t in titles for each in _headings(t))],
         [list(row(id_)) for id_ in view.rows if published.pair(id_) != corrected.pair(id_)],
-        style="pairs moves",
+        style="pairs scored moves",
     )
 
 

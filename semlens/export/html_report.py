@@ -92,7 +92,7 @@ def _chart(report: Summary, kind: str) -> list[Markup]:
     draw, _ = CHARTS[kind]
     if not draw(report).estimates:
         return []
-    svg = figure_file(report_chart(report, kind), "svg", columns=2).decode()
+    svg = figure_file(report_chart(report, kind), "svg").decode()
     return [tag("figure.print", Markup(svg[svg.index("<svg") :]))]
 
 

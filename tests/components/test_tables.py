@@ -70,5 +70,14 @@ def test_dots_share_a_line_that_reaches_below_zero_only_if_one_does():
     assert (first_dot(0.5, 0.1), first_dot(0.5, -0.1)) == ("left:50.0%", "left:75.0%")
 
 
+def test_a_crowded_table_has_its_small_print_in_tooltips():
+    def tip(count):
+        header = [Text(f"m{n}", metric=f"column:m{n}") for n in range(count)]
+        page = page_of(Sheet("", header, [[Figure(0.5, (0.4, 0.6), note="mean 1")] * count]))
+        return [each.get("data-tip") for each in page.findall(".//td/span")][:1]
+
+    assert (tip(6), tip(12)) == ([], ["95% interval: 0.400 to 0.600; mean 1."])
+
+
 def test_a_failure_is_shaded_more_strongly_than_any_success():
     assert failing(0.25).strength > -failing(1).strength > failing(0.5).strength == 0

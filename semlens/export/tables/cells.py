@@ -16,7 +16,7 @@ ANY_SCALE = "any"  # the form of a figure that may be huge or tiny
 PRINT_DECIMALS, TERMINAL_DECIMALS = 3, 4
 _LARGEST_IN_FULL = 1e9
 _EMS_OF_A_MARK = 0.4
-_FAINT = 0.4
+_FAINT = 0.3
 
 Params = Mapping[str, str | Sequence[str] | None]
 Medium = Literal["page", "file", "csv"]

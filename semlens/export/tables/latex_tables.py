@@ -187,6 +187,9 @@ def _floats(sheet: Sheet, layout: _Layout) -> list[list[str]]:
 def _tabulars(sheet: Sheet, layout: _Layout, block: list[int]) -> Iterator[tuple[str, int]]:
     """Some columns in as many tabulars as their rows need, each with its height in lines."""
     numeric, mark_ems, headings = sheet.numeric, sheet.mark_ems, sheet.headings
+    asides = [
+        max((shown(cell).aside for cell in each), key=len, default="") for each in sheet.columns
+    ]
     sides = {at: "r" if numeric[at] else "l" for at in block}
     titles = {at: _heading_lines(headings[at], layout.widths[at]) for at in block}
     head = _row(_stack(list(map(escape, titles[at])), sides[at], "b") for at in block)
@@ -205,7 +208,7 @@ def _tabulars(sheet: Sheet, layout: _Layout, block: list[int]) -> Iterator[tuple
     rows: list[str] = []
     height = head_height
     for row in sheet.rows:
-        cells = [_cell(row[at], layout.widths[at], mark_ems[at], layout.stacked) for at in block]
+        cells = [_cell(row[at], layout, at, mark_ems[at], asides[at]) for at in block]
         lines = max(count for _, count in cells)
         if rows and height + lines > _LINES_IN_A_FLOAT:
             yield tabular(rows), height
@@ -236,9 +239,11 @@ def _stack(lines: Sequence[str], side: str, anchor: str) -> str:
     return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{body}\end{{tabular}}"
 
 
-def _cell(cell: Cell, width: float, mark_ems: float, stacked: bool) -> tuple[str, int]:
-    """A cell, and the number of lines that it takes."""
-    words = shown(cell)
+def _cell(
+    cell: Cell, layout: _Layout, at: int, mark_ems: float, longest_aside: str
+) -> tuple[str, int]:
+    """A cell of a column, and the number of lines that it takes."""
+    words, width, stacked = shown(cell), layout.widths[at], layout.stacked
     text, aside, mark = map(escape, words)
     if isinstance(cell, str) and len(words.text) > width:
         box = rf"\parbox[t]{{{width * _EMS_OF_A_DIGIT:.1f}em}}{{\raggedright {text}\strut}}"
@@ -249,7 +254,9 @@ def _cell(cell: Cell, width: float, mark_ems: float, stacked: bool) -> tuple[str
         raised = mark if mark in ("", "*") else rf"\textsuperscript{{{mark}}}"
         text += rf"\makebox[{mark_ems}em][l]{{{raised}}}"
     if not aside:
-        return text, 1
+        keeps_in_line = longest_aside and not stacked
+        room = rf" \phantom{{\scriptsize {escape(longest_aside)}}}" if keeps_in_line else ""
+        return text + room, 1
     small = rf"{{\scriptsize {aside}}}"
     return (_stack([text, small], "r", "t"), 2) if stacked else (f"{text} {small}", 1)
 

@@ -53,6 +53,8 @@ __all__ = [
     "render",
 ]
 
+_MOST_ABREAST = 6  # columns of HTML that have room for intervals beside their figures
+
 
 class Format(NamedTuple):
     """What a download button needs to know of a format, and its writer."""
@@ -155,15 +157,24 @@ def _markdown(sheet: Sheet) -> str:
 
 
 def _html(sheet: Sheet) -> str:
-    kinds, mark_ems = [".number" if numeric else "" for numeric in sheet.numeric], sheet.mark_ems
+    stacked = len(sheet.header) > _MOST_ABREAST
+    # With its interval beside it, a figure starts its cell. Otherwise its digits end in line.
+    flush_right = [
+        numeric and (stacked or not any(shown(cell).aside for cell in column))
+        for numeric, column in zip(sheet.numeric, sheet.columns, strict=True)
+    ]
+    kinds = [".number" if right else "" for right in flush_right]
+    mark_ems = [ems if right else 0 for ems, right in zip(sheet.mark_ems, flush_right, strict=True)]
 
     def written(cell: Cell, ems: float) -> Markup:
         if isinstance(cell, str):
             return tag("bdi", one_line(cell))
         text, aside, mark = shown(cell)
+        raised, small = mark and tag("sup", mark), aside and (" ", tag("small", aside))
+        if not ems:
+            return join(text, small, raised)
         room = f"display:inline-block;width:{ems}em;text-align:left"
-        raised = tag("span", mark and tag("sup", mark), style=room) if ems else None
-        return join(text, raised, aside and (" ", tag("small", aside)))
+        return join(text, tag("span", raised, style=room), small)
 
     def row(name: str, cells: Sequence[Cell]) -> Markup:
         return tag("tr", map(tag, (name + kind for kind in kinds), map(written, cells, mark_ems)))
@@ -171,7 +182,7 @@ def _html(sheet: Sheet) -> str:
     body = tag("tbody", (row("td", cells) for cells in sheet.rows))
     signatures = [tag("code", one_line(line)) for line in sheet.signatures]
     figure = tag(
-        "figure.sheet",
+        "figure.sheet.stacked" if stacked else "figure.sheet",
         tag("figcaption", one_line(sheet.title)),
         tag("div.scroll", tag("table", tag("thead", row("th", sheet.headings)), body), tabindex=0),
         (tag("p.note", one_line(note)) for note in sheet.notes),

@@ -20,7 +20,7 @@ from semlens.export.tables.cells import (
     Shade,
     Sheet,
     Text,
-    number,
+    shown,
 )
 
 __all__ = ["accuracy_sheet", "found_sheet", "phenomena_sheet", "rules_sheet"]
@@ -157,14 +157,13 @@ def accuracy_sheet() -> Sheet:
 def _error(each: SliceError) -> Figure:
     error, interval, mean = each["error"], each["interval"], each["mean"]
     clear = bool(interval and (interval[0] > 0 or interval[1] < 0))
-    shown = number(mean, 2).replace("-", "−")
     return Figure(
         error,
         interval,
         "*" if clear else "",
         form="+.2f",
         why="no pair has a score and a rating",
-        note="" if mean is None else f"mean {shown}",
+        note="" if mean is None else f"mean {shown(mean, 2).text}",
         strong=clear,
         picture=Shade(error / _FULL_SHADE if error and clear else 0),
     )
