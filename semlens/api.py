@@ -67,8 +67,8 @@ class Study:
         frame = inner.frame[["sentence_a", "sentence_b", "gold"]].copy()
         for name, scores in inner.scores.items():
             frame[name] = pd.Series([score.value for score in scores], frame.index, float)
-        frame[["problem", "caution"]] = [remarks(inner, id_) for id_ in frame.index]
-        return frame
+        said = [remarks(inner, id_) for id_ in frame.index]
+        return frame.join(pd.DataFrame(said, frame.index, ["problem", "caution"]))
 
     @property
     def graphs(self) -> pd.DataFrame:

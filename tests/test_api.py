@@ -13,7 +13,15 @@ HUNT = "(h / hunt-01 :ARG0 (o / owl))"
 
 
 def test_the_public_names():
-    assert dir(semlens) == ["Comparison", "SemlensError", "Study", "compare", "load_study", "score"]
+    assert dir(semlens) == [
+        "Comparison",
+        "SemlensError",
+        "Study",
+        "compare",
+        "load_study",
+        "metric",
+        "score",
+    ]
 
 
 def test_importing_is_light():
@@ -62,6 +70,47 @@ def test_a_comparison_displays_as_its_graphs_and_text_stays_text():
     assert shown.startswith("<svg")
     assert "<script" not in shown
     assert "machine-made" in shown
+
+
+@pytest.fixture(scope="module")
+def probes():
+    return semlens.load_study("probes", metrics=["smatch", "sbert"])
+
+
+def test_a_study_gives_its_graphs_sources_and_tags(probes):
+    assert ":polarity -" in probes.graphs.at["bakery.negation", "amr_b"]
+    assert probes.sources["bakery.negation"] == "negation"
+    assert probes.tags.loc["bakery.negation", ["negation differs", "source: negation"]].all()
+
+
+def test_a_search_and_a_slice_narrow_each_other(probes):
+    negated = probes.search(graph="(* :polarity -)", side="one")
+    counts = probes.graphs.map(lambda amr: ":polarity -" in amr).sum(axis=1)
+    assert list(negated.scores.index) == list(counts.index[counts == 1])
+    part = negated.slice(source="negation", rating=(0, 5))
+    assert list(part.scores.index) == list(negated.sources.index[negated.sources == "negation"])
+    assert part.correlations().at["smatch", "n"] == len(part.scores) > 20
+    with pytest.raises(semlens.SemlensError, match="Did you mean 'negation differs'"):
+        probes.slice("negation differ")
+
+
+def test_a_search_that_finds_nothing_is_an_empty_study(probes, tmp_path):
+    nothing = probes.search("zebulon")
+    assert (len(nothing.scores), nothing.correlations()["n"].tolist()) == (0, [0, 0])
+    for use in nothing.contrasts, nothing.plot, lambda: nothing.save(tmp_path / "x.semlens"):
+        with pytest.raises(semlens.SemlensError):
+            use()
+
+
+def test_contrasts_are_tested_and_plotted(probes, tmp_path):
+    rates = probes.contrasts()["rate"]
+    (test,) = probes.contrast_tests().itertuples()
+    assert test.difference == pytest.approx(
+        rates[test.higher, "all"] - rates[test.lower, "all"], abs=1e-5
+    )
+    figure = probes.plot("correlations", path=tmp_path / "figure.pdf")
+    assert "Spearman" in figure.axes[0].get_xlabel()
+    assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import streamlit as st
 
 from components.html.markup import join, show, tag
 from components.results.pair_lists import PairList
+from components.results.pair_table import PAGE_SIZE
 from components.state import address
 from semlens.pairs import Pair
 from semlens.studies.attempts import Attempt
@@ -13,7 +14,9 @@ def pager(listed: PairList, pair: Pair) -> None:
     """Buttons, since a link would draw the sidebar again and lose the keyboard's place."""
     ids = listed.values.index
     place = ids.get_loc(pair.id) if pair.id in ids else None
-    source = tag("a", listed.title, href=address.href(listed.page, listed.params))
+    # The way back leads to the page of the table that has this pair.
+    page = {"page": str(place // PAGE_SIZE + 1)} if place and listed.page == "Pairs" else {}
+    source = tag("a", listed.title, href=address.href(listed.page, {**listed.params, **page}))
     if place is None:
         show(join("Not in the current list: ", source))
         steps = {"First of the list →": 0}

@@ -30,16 +30,6 @@ def pair_text(pair: Pair) -> Markup:
     )
 
 
-def percentiles(study: Study | None, scores: Mapping[str, Score | None]) -> dict[str, float]:
-    """Where each score stands among the study's, for the metrics that it has in full."""
-    found = {
-        name: study.percentile(name, score.value)
-        for name, score in scores.items()
-        if study and score and score.value is not None
-    }
-    return {name: value for name, value in found.items() if value is not None}
-
-
 def other_texts(pair: Pair) -> Markup | None:
     """The pair's further columns of text, such as a judge's rationale."""
     entries = [(tag("dt", name), tag("dd", text, dir="auto")) for name, text in pair.texts if text]
@@ -55,7 +45,7 @@ def standings(
 
 
 def score_card(
-    metric: Metric, score: Score | None, place: Standing | float | None, before: float | None = None
+    metric: Metric, score: Score | None, place: Standing | None, before: float | None = None
 ) -> Markup:
     """A metric's card. A score of None is being worked out, and `before` is the last pair's."""
     heading = metric_styles.label(metric.name)
@@ -92,7 +82,7 @@ def score_card(
         tag("div.value", tag("span", number(score.value)), change),
         tag(
             "div.standing",
-            _standing(metric.name, Standing(place, 0) if isinstance(place, float | int) else place),
+            _standing(metric.name, place),
             (tag("small", f"With {models.short_name(name)}") for name in other_models),
             tag("small", "⚠ ", sentence(score.caution)) if score.caution else None,
         ),

@@ -28,6 +28,7 @@ GROUPS = {
         "Lessons": "Lessons",
         "Rate it yourself": "Rate",
         "Fool a metric": "Fool",
+        "Class": "Class",
         "Glossary": "Glossary",
     },
     "The two papers": {"The paper, checked": "Paper", "SAND": "SAND"},

@@ -68,7 +68,7 @@ class Profile:
             installed_metrics=not public,
             small_models=light,
             fixed_models=public,
-            queue_places=40 if public else 0,  # a class of thirty can all press Compare at once
+            queue_places=80 if public else 0,  # a class of sixty can all press Compare at once
             private_visits=public,
         )
 

@@ -13,6 +13,7 @@ from semlens.cli.precompute import precompute
 from semlens.cli.report import report
 from semlens.cli.sand import sand
 from semlens.cli.score import score
+from semlens.cli.search import search
 from semlens.cli.serve import serve, serve_by_default
 from semlens.cli.terminal import say
 from semlens.errors import SemlensError
@@ -27,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.callback(invoke_without_command=True)(with_groups(serve_by_default))
-for command in serve, score, report, evaluate, compare, parse, sand, fetch, precompute:
+for command in serve, score, report, search, evaluate, compare, parse, sand, fetch, precompute:
     app.command()(with_groups(command))
 
 

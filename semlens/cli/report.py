@@ -14,6 +14,7 @@ from semlens.cli.inputs import InputOptions
 from semlens.cli.options import Out, Save
 from semlens.cli.outputs import as_json, check_destinations, finish, write_out
 from semlens.cli.scoring import MetricOptions, WorkerOptions
+from semlens.cli.search import SearchOptions, searched
 from semlens.cli.terminal import say
 from semlens.errors import DownloadError, InputError
 
@@ -101,6 +102,7 @@ def report(
     ] = None,
     *,
     format: ReportFormat = ReportFormat.text,
+    wanted: SearchOptions,
     latex: LatexOptions,
     drawing: FigureOptions,
     scoring: MetricOptions,
@@ -127,31 +129,28 @@ def report(
         [out, drawing.figure, save],
         [None if file and file.suffix == SUFFIX else file, *layout.paths],
     )
-    asked, source = scoring.request(), None
+    selection, asked = wanted.selection(), scoring.request()
     try:
         source = study_named(name, layout, asked, workers)
     except DownloadError as error:
-        about = DATASETS[name].about if name in DATASETS and not layout.scores else None
+        is_plain = name in DATASETS and not (layout.scores or selection)
+        about, shown = DATASETS[str(name)].about if is_plain else None, None
         if not (about and (summary := shipped_report(about.name, asked.for_corpus(about)))):
             raise
         say(f"warning: {error}. These are the stored figures.")
     else:
-        summary, about = build_report(source.study, cache=asked.cache), source.study.dataset.about
+        study, rows = searched(source.study, selection, asked, workers)
+        if rows.empty:
+            raise InputError(f"no pair has {selection.said}")
+        summary = build_report(study, rows, asked.cache, selection=selection.said)
+        about, shown = study.dataset.about, study.only(rows)
     if format is ReportFormat.json:
         write_out(as_json(summary), out)
     else:
-        write_out(
-            render_report(
-                summary,
-                about,
-                source.study if source else None,
-                format.value,
-                LatexStyle(*astuple(latex)),
-            ),
-            out,
-        )
+        style = LatexStyle(*astuple(latex))
+        write_out(render_report(summary, about, shown, format.value, style), out)
     if note := summary.get("phenomena_note"):
         say(note)
     drawing.write(summary)
-    if source:
+    if shown:
         finish(source.study, save, source.notes)

@@ -21,7 +21,7 @@ class ServerOptions:
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1"
     port: Annotated[int, Option(min=1, max=65535, help="The port to listen on.")] = 8501
     public: Annotated[
-        bool, Option("--public", help="For strangers: lower limits, and nothing of theirs on disk.")
+        bool, Option("--public", help="For strangers: lower limits, and each visit kept apart.")
     ] = False
     light: Annotated[
         bool, Option("--light", help="Small models only, for about 1.5 GB of memory.")
@@ -78,6 +78,10 @@ def serve(server: ServerOptions) -> None:
                 start_up.fetch_corpora(progress)
                 start_up.load_models(progress)
             options |= {"maxUploadSize": limits.file_bytes() >> 20, "headless": "true"}
+    if hosting.classes_folder():
+        from semlens.server.classes import served_classes
+
+        served_classes()  # refuses a folder that can't be used
     flags = [f"--server.{name}={value}" for name, value in options.items() if value != ""]
     threading.Thread(target=_read_ahead, daemon=True).start()
     streamlit(["run", str(paths.dashboard() / "app.py"), *flags])

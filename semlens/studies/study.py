@@ -67,10 +67,3 @@ class Study:
     def is_finished(self) -> bool:
         """Whether no score has yet to be computed."""
         return not any(self._waiting.values())
-
-    def percentile(self, metric: str, value: float) -> float | None:
-        """The share of this study's scores below a value, in percent, with ties counted half."""
-        known = self.frame[metric].dropna()
-        if known.empty or self.waiting(metric):
-            return None
-        return float(50 * ((known < value).mean() + (known <= value).mean()))

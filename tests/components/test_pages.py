@@ -13,6 +13,13 @@ from semlens.datasets import DATASETS
 
 ROOT = Path(__file__).parents[2]
 SAME_ON_ANY_DATASET = ("Lessons", "Glossary", "SAND", "The paper, checked", "Your data")
+SAME_ON_ANY_DATASET += ("Class", "Fool a metric")
+# These are large, or much like another dataset.
+ONLY_ON = {
+    "sick": ("Overview", "Pair"),
+    "para": ("Overview", "Pair"),
+    "semantoneg": ("Overview", "Pair", "Contrasts"),
+}
 ODD_URLS = [
     {"metrics": ""},
     {"metrics": "sbert", "over": "smatch", "list": "most"},
@@ -54,7 +61,8 @@ def run(page, params):
         (page, dataset)
         for page in SCRIPTS
         for dataset in (["sts16"] if page in SAME_ON_ANY_DATASET else DATASETS)
-        if dataset != "sick" or page in ("Overview", "Pair")  # it is large, and much like stsb
+        if page in ONLY_ON.get(dataset, SCRIPTS)
+        and (page != "Rate it yourself" or DATASETS[dataset].about.scale)
     ],
 )
 def test_a_page_opens_on_a_finding(page, dataset):
