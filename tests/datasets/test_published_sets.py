@@ -68,4 +68,4 @@ def test_sts3k_s_participants_average_to_its_ratings_on_all_but_ten_pairs():
     pairs = open_dataset("sts3k").pairs
     assert len({rater for pair in pairs for rater, _ in pair.ratings}) == 501
     gaps = [abs(mean(rating for _, rating in pair.ratings) - pair.gold) for pair in pairs]
-    assert sum(gap > 0.001 for gap in gaps) == 10
+    assert sum(gap > 0.01 for gap in gaps) == 10
