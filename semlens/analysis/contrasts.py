@@ -195,16 +195,6 @@ def preference(
     return _estimated({metric: _by_set(_tallied(rows, frame[metric]), ALL)}).get(metric)
 
 
-def preferences(frame: pd.DataFrame, metric: str) -> dict[str, Preference]:
-    """Over "all" comparisons, and over those of each kind of variant that has any."""
-    from semlens.datasets.corpora.probes import CHANGING, PRESERVING
-
-    found = {ALL: preference(frame, metric, PRESERVING, CHANGING)}
-    found |= {kind: preference(frame, metric, PRESERVING, [kind]) for kind in CHANGING}
-    found |= {kind: preference(frame, metric, [kind], CHANGING) for kind in PRESERVING}
-    return {kind: each for kind, each in found.items() if each}
-
-
 def _rows(dataset: Dataset) -> pd.DataFrame:
     pairs = [pair for pair in dataset.pairs if pair.group and pair.meaning]
     kinds = [(pair.contrast or pair.meaning, pair.meaning) for pair in pairs]

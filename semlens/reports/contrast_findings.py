@@ -1,0 +1,80 @@
+"""The sentences that sum up a contrast study. They hold with ties, missing scores and few sets."""
+
+from semlens.analysis.contrasts import ALL, CHANCE
+from semlens.analysis.schema import ContrastSummary, Summary
+from semlens.base.wording import counted, listed
+
+__all__ = ["blind_spot", "contrast_headline", "record", "win_rates"]
+
+
+def win_rates(report: Summary, variant: str = ALL) -> dict[str, ContrastSummary]:
+    """By metric, the figures of those that scored any of a variant's comparisons."""
+    found = ((name, each.get("contrasts", {})) for name, each in report["metrics"].items())
+    return {name: each[variant] for name, each in found if variant in each}
+
+
+def contrast_headline(report: Summary) -> str:
+    """The highest win rate, and what the tests say of its lead. Nothing, without contrasts."""
+    rates = {name: each["rate"] for name, each in win_rates(report).items()}
+    if not rates or "contrasts" not in report:
+        return ""
+    titles = {name: each["title"] for name, each in report["metrics"].items()}
+    best, *others = sorted(rates, key=lambda name: -rates[name])
+    opening = (
+        f"{titles[best]} scores a sentence that keeps the meaning above one that changes it in "
+        f"{_percent(rates[best])} of comparisons"
+    )
+    if not others:
+        return f"{opening}."
+    if level := [titles[name] for name in others if rates[name] == rates[best]]:
+        return f"{opening}, and so {'does' if len(level) == 1 else 'do'} {listed(level)}."
+    tests = [t for t in report["contrasts"]["differences"] if best in (t["higher"], t["lower"])]
+    span = " to ".join(dict.fromkeys(_percent(rates[name]) for name in (others[-1], others[0])))
+    rest = titles[others[0]] if len(others) == 1 else "the other metrics"
+    if not tests:
+        return f"{opening}, against {span} for {rest}. These are too few sets for a test."
+    beaten = {test["lower"] for test in tests if test["significant"] and test["higher"] == best}
+    if rival := next((name for name in others if name not in beaten), None):
+        theirs = f"{titles[rival]} ({_percent(rates[rival])})"
+        return f"{opening}, which is not significantly more often than {theirs}."
+    return f"{opening}, significantly more often than {rest} ({span})."
+
+
+def blind_spot(report: Summary) -> str:
+    """The change of meaning on which a metric's interval lies furthest below chance."""
+    variants = report["contrasts"]["variants"] if "contrasts" in report else {}
+    found = [
+        ((bounds[1], each["rate"]), metric, variant, each)
+        for variant, meaning in variants.items()
+        for metric, each in win_rates(report, variant).items()
+        if meaning == "changed" and (bounds := each["interval"])
+    ]
+    if not found:
+        return ""
+    lowest, metric, variant, each = min(found, key=lambda spot: spot[0])
+    if lowest[0] >= CHANCE:
+        return "No metric is clearly below chance on any change of meaning."
+    is_tied = sum(spot[0] == lowest for spot in found) > 1
+    return (
+        f"{'One of the clearest blind spots' if is_tied else 'The clearest blind spot'} is "
+        f"{report['metrics'][metric]['title']} on “{variant}”, where it {record(each)}."
+    )
+
+
+def record(figures: ContrastSummary) -> str:
+    """What a metric does in some comparisons, to follow its name.
+
+    >>> record({"n": 400, "rate": 0.0025, "ties": 3, "interval": None})
+    'wins 1 of 400 comparisons (0.2%) and ties 3'
+    """
+    wins, ties = round(figures["rate"] * figures["n"]), figures["ties"]
+    said = f"wins {wins:,} of {counted(figures['n'], 'comparison')} ({_percent(figures['rate'])})"
+    return f"{said} and ties {ties:,}" if ties else said
+
+
+def _percent(rate: float) -> str:
+    """In whole percent, unless that would round to never or always."""
+    for form in (".0%", ".1%", ".2%"):
+        if rate in (0, 1) or float(format(rate, form)[:-1]) not in (0, 100):
+            break
+    return format(rate, form)
