@@ -1,0 +1,225 @@
+"""A contrast study's results: the blind-spot profile, and the sets that one metric lost."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+from markupsafe import Markup
+
+from components.html import metric_styles
+from components.html.glossary import term
+from components.html.markup import Content, aside, lead, notice, number, show, tag
+from components.results import plots
+from components.shell.downloads import show_sheet
+from components.state import address, catalogue
+from components.state.view import View
+from semlens.analysis.contrasts import ALL, Contrasts
+from semlens.analysis.schema import Summary
+from semlens.base.wording import counted
+from semlens.export.figures.profile import profile_chart
+from semlens.export.figures.report_charts import MOST_ROWS
+from semlens.export.tables.contrast_sheets import contrast_sheets, leads_sheet
+from semlens.export.tables.sheets import Cell, Column, Drawn, Sheet
+from semlens.pairs import Pair
+from semlens.reports.contrast_findings import record, win_rates
+from semlens.reports.report import extent
+from semlens.server.start_up import served_datasets
+
+_SETS_ON_A_PAGE = 20
+_MOST_TABLE_ROWS = 60
+
+
+def point_elsewhere(view: View) -> None:
+    """For pairs that make no comparison: why not, and where there are some."""
+    if Contrasts(view.study.dataset, view.study.frame):
+        notice(
+            "info",
+            "The filters leave no set with both a variant that keeps the meaning and one that "
+            "changes it. Remove one above, or search for words of sentence A, which a set shares.",
+        )
+        return
+    lead(f"{view.about.title} has no contrast sets.")
+    aside(
+        "A ",
+        term("contrast set"),
+        " asks whether a metric scores a rewording above a small change of meaning. ",
+        tag("a", "Build your own", href=address.href("Contrasts", {"build": "yes"})),
+        " from these sentences or from yours, upload a table with the columns ",
+        tag("code", "set, variant, meaning"),
+        " at ",
+        tag("a", "Your data", href=address.href("Data")),
+        ", or open one of these.",
+    )
+    unfiltered = dict.fromkeys(address.FILTERS)
+    entries = (
+        (
+            tag("dt", tag("a", corpus.about.title, href=link)),
+            tag(
+                "dd", corpus.about.summary, " Model-written." if corpus.about.model_written else ""
+            ),
+        )
+        for name, corpus in served_datasets().items()
+        if corpus.has_sets
+        for link in [address.href("Contrasts", {**unfiltered, **catalogue.opening(name)})]
+    )
+    show(tag("dl", entries))
+
+
+def show_profile(view: View, report: Summary) -> None:
+    """A row for each variant, and in it a dot for each metric."""
+    chart = profile_chart(report)
+    st.header("Blind-spot profile", anchor=False)
+    aside(
+        "In each ",
+        term("contrast set"),
+        ", every variant that keeps the meaning should score above every one that changes it. "
+        "A tie is no win. Click a dot to read the sets that its metric lost.",
+        f" These are the first {MOST_ROWS} of {len(chart.rows):,} rows."
+        if len(chart.rows) > MOST_ROWS
+        else "",
+    )
+    plots.show_dots(chart.only(chart.rows[:MOST_ROWS]), view.scope)
+
+
+def show_tables(view: View, report: Summary) -> None:
+    """The profile's figures, the first places and the tests."""
+    sheets = {key: _signed(each, view, report) for key, each in contrast_sheets(report).items()}
+    if places := sheets.get("first places"):
+        st.header("Which variant scores highest", anchor=False)
+        aside("A stricter measure: a variant that keeps the meaning must be the top of its set.")
+        show_sheet(places, "first places")
+    rates = sheets["contrasts"]
+    st.header("The win rates", anchor=False)
+    cut = len(rates.rows) > _MOST_TABLE_ROWS
+    aside(
+        "Purple marks a rate below chance, and deepens toward 0. Green marks one above.",
+        f" These are the first {_MOST_TABLE_ROWS} rows; the files have them all." if cut else "",
+    )
+    show_sheet(replace(rates, rows=rates.rows[:_MOST_TABLE_ROWS]), "contrasts", lambda: rates)
+    _show_tests(sheets.get("contrast differences"), view)
+
+
+def show_lost_sets(view: View, report: Summary) -> None:
+    """The sets in which one metric fails on one variant, the worst first, and that row's tests."""
+    contrasts = view.once(
+        "contrasts", lambda: Contrasts(view.study.dataset, view.frame[view.scored])
+    )
+    metric, variant = _choose(contrasts, list(win_rates(report)))
+    title = metric_styles.title(metric)
+    on = "" if variant == ALL else f" on “{variant}”"
+    if not (figures := win_rates(report, variant).get(metric)):
+        lead(f"{title} has scored no comparison{on}.")
+        return
+    lost = contrasts.losses(metric, variant)
+    failures = f"It fails in {counted(len(lost), 'set')}." if len(lost) else "It loses no set."
+    lead(f"{title} {record(figures)}{on}. {failures}")
+    if len(lost):
+        aside(
+            "Each set by its worst comparison, the worst first. Marked words are not in the "
+            "anchor. A sentence opens its pair."
+        )
+        pages = -(-len(lost) // _SETS_ON_A_PAGE)
+        page = address.whole_number("page", 1, 1, pages)
+        shown = lost.iloc[(page - 1) * _SETS_ON_A_PAGE : page * _SETS_ON_A_PAGE]
+        show_sheet(
+            _signed(_lost_sheet(view, metric, shown), view, report, [metric]),
+            "lost sets",
+            lambda: _signed(_lost_sheet(view, metric, lost), view, report, [metric]),
+        )
+        _pager(page, pages, {"by": metric, "variant": variant})
+    titles = {name: each["title"] for name, each in report["metrics"].items()}
+    tests = view.once(("contrast leads", variant), lambda: contrasts.leads(variant))
+    own = [test for test in tests if metric in (test["higher"], test["lower"])]
+    sheet = leads_sheet(own, titles, variant)
+    adjusted = [
+        *sheet.notes,
+        f"The adjustment is for all {counted(len(tests), 'test')} of this row.",
+    ]
+    _show_tests(_signed(replace(sheet, notes=adjusted), view, report) if own else None, view)
+
+
+def _choose(contrasts: Contrasts, metrics: Sequence[str]) -> tuple[str, str]:
+    def bound(name: str, options: Sequence[str]) -> dict[str, Any]:
+        value = address.choice(name, options, options[0])
+        return {"options": options, **address.bind(name, value, lambda v: {name: v, "page": None})}
+
+    with st.container(horizontal=True, vertical_alignment="bottom", key="fields-lost-sets"):
+        metric = st.selectbox("Metric", format_func=metric_styles.title, **bound("by", metrics))
+        variant = st.selectbox(
+            "Variant",
+            format_func=lambda name: "all comparisons" if name == ALL else name,
+            **bound("variant", [ALL, *contrasts.variants]),
+        )
+        show(tag("a.button.way-back", "← The whole profile", href=address.href("Contrasts")))
+    return metric, variant
+
+
+def _lost_sheet(view: View, metric: str, lost: pd.DataFrame) -> Sheet:
+    scores = view.study.frame[metric]
+
+    def side(pair: Pair) -> list[Cell]:
+        def drawn() -> Markup:
+            small = tag("small", pair.contrast, " · ", tag("b", number(scores[pair.id])))
+            words = tag("span", _marked(pair), dir="auto")
+            link = tag("a", words, small, href=address.href("Pair", {"id": pair.id}))
+            return tag("td.variant", link, data_meaning=f"Meaning {pair.meaning}")
+
+        return [Drawn(pair.sentence_b, drawn), pair.contrast, scores[pair.id]]
+
+    def row(group: str, kept: Pair, changed: Pair, gap: float) -> list[Cell]:
+        anchors = dict.fromkeys(each.sentence_a or "" for each in (kept, changed))
+        margin = Drawn(-gap, number(-gap) if gap else tag("span", "tie"))
+        return [group, " / ".join(anchors), *side(kept), *side(changed), margin]
+
+    def headings(meaning: str) -> list[str | Column]:
+        columns = (Column(f"{what}, {meaning}", "file") for what in ("Variant", "Score"))
+        return [f"Meaning {meaning}", *columns]
+
+    return Sheet(
+        f"The sets in which {view.study.metrics[metric].label} fails",
+        [Column("Set", "file"), "Anchor", *headings("kept"), *headings("changed"), "Lost by"],
+        [
+            row(group, view.study.pair(kept), view.study.pair(changed), gap)
+            for group, kept, changed, gap in lost.itertuples()
+        ],
+        style="lost",
+    )
+
+
+def _marked(pair: Pair) -> Iterator[Content]:
+    """Sentence b, with the words marked that depart from sentence a."""
+    anchor, words = ((text or "").split() for text in (pair.sentence_a, pair.sentence_b))
+    if not words:
+        yield "(graphs only)"
+    for change, _, _, start, end in SequenceMatcher(None, anchor, words).get_opcodes():
+        if run := " ".join(words[start:end]):
+            yield run if change == "equal" else tag("mark", run), " "
+
+
+def _pager(page: int, pages: int, params: address.Params) -> None:
+    def step(text: str, to: int) -> Content:
+        link = address.href("Contrasts", {**params, "page": str(to)})
+        return tag("a.button", text, href=link) if 1 <= to <= pages else None
+
+    if pages > 1:
+        place = tag("span", f"Page {page:,} of {pages:,}")
+        show(tag("div.pager", step("← Previous", page - 1), place, step("Next →", page + 1)))
+
+
+def _show_tests(sheet: Sheet | None, view: View) -> None:
+    if len(view.scored) < 2:
+        return
+    st.header("Which differences are significant", anchor=False)
+    if sheet:
+        show_sheet(sheet, "contrast differences")
+    else:
+        aside("A test needs at least five sets that two metrics have both scored.")
+
+
+def _signed(sheet: Sheet, view: View, report: Summary, metrics: Sequence[str] = ()) -> Sheet:
+    """With the signatures of some metrics or of all, and for its files, which pairs it is of."""
+    signatures = [view.study.metrics[name].signature for name in metrics or view.scored]
+    return replace(sheet, signatures=signatures, scope=extent(report, view.about))

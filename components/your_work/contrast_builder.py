@@ -1,0 +1,298 @@
+"""From sentences and rewrite rules, through a list to untick and edit, to a saved study."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from components.html import metric_styles
+from components.html.markup import aside, lead, notice, sentence, tag
+from components.shell import progress_bars, runs
+from components.shell.frame import SCRIPTS
+from components.state import address, catalogue
+from components.state.session import workspace
+from components.state.view import View
+from semlens.analysis.search import graph_hits, word_hits
+from semlens.base import limits, profile
+from semlens.base.languages import ENGLISH, language_name
+from semlens.base.wording import counted
+from semlens.datasets import rewriting
+from semlens.datasets.rewriting import Rule, Variant
+from semlens.errors import InputError, SemlensError
+from semlens.metrics import metrics_for
+from semlens.studies.running import awaiting_graphs, open_study
+
+_MOST_SENTENCES = 5_000
+_MOST_PAIRS = 10_000  # in the list, unless the server takes fewer
+_EXAMPLE = "should → ought to, kept\nshould → might, changed"
+_ROW_PIXELS, _ROWS_IN_SIGHT = 52, 8
+_DRAFT, _MADE, _LIST = "contrast draft", "contrast variants", "contrast list"
+
+
+@dataclass(eq=False)
+class Draft:
+    """All that the user has typed. Streamlit forgets a widget as soon as a page lacks it.
+
+    `edits` has what the user made of each variant, and `taken` the dataset that a sentence is from.
+    """
+
+    sentences: str = ""
+    rules: str = _EXAMPLE
+    title: str = "My contrast sets"
+    language: str = ENGLISH
+    metrics: list[str] | None = None
+    taken: dict[str, str] = field(default_factory=dict)
+    edits: dict[Variant, Variant] = field(default_factory=dict)
+    unticked: set[Variant] = field(default_factory=set)
+
+    def bound(self, name: str) -> dict[str, Any]:
+        """Arguments for the widget of one field."""
+        key = f"draft-{name}"
+        st.session_state[key] = getattr(self, name)
+        return {"key": key, "on_change": lambda: setattr(self, name, st.session_state[key])}
+
+
+def show_builder(view: View | None) -> None:
+    """`view` has the pairs whose sentences can be taken, if they are at hand."""
+    draft: Draft = st.session_state.setdefault(_DRAFT, Draft())
+    lead("Test a hunch: rewrite each sentence once keeping its meaning, and once changing it.")
+    left, right = st.columns(2, gap="medium")
+    with left:
+        _ask_sentences(draft, view)
+    with right:
+        _ask_rules(draft)
+    try:
+        if made := _make(draft):
+            _offer_study(draft, _review(draft, made))
+    except SemlensError as error:
+        notice("error", sentence(error))
+
+
+def _ask_sentences(draft: Draft, view: View | None) -> None:
+    st.header("1. Sentences", anchor=False)
+    st.text_area(
+        "One to a line",
+        height=170,
+        placeholder="You should rest.\nThe council should repair the bridge.",
+        **draft.bound("sentences"),
+    )
+    if view is None:
+        return
+    if not view.selection:
+        aside(
+            "Paste your own, or search in the sidebar or in ",
+            tag("a", "Pairs", href=address.href("Pairs")),
+            f" and take what you find in {view.about.title}.",
+        )
+        return
+    found = _found(view)[:_MOST_SENTENCES]
+
+    def take() -> None:
+        present = set(draft.sentences.split("\n"))
+        draft.sentences = _added(draft.sentences, [each for each in found if each not in present])
+        draft.taken |= dict.fromkeys(found, _origin(view))
+        if view.about.language in profile.current().languages:
+            draft.language = view.about.language
+
+    label = f"Add the {counted(len(found), 'sentence')} from the search"
+    st.button(label, on_click=take, disabled=not found, icon=":material/add:")
+
+
+def _found(view: View) -> list[str]:
+    """The selected pairs' sentences that a search hit, or all of them if it only filters."""
+    dataset, selection = view.study.dataset, view.selection
+    sides = {"a": [0], "b": [1]}.get(selection.side, [0, 1]) if selection.is_search else [0, 1]
+    searches = (word_hits, selection.words), (graph_hits, selection.graph)
+    hits = [search(dataset, asked).found for search, asked in searches if asked]
+    texts = (
+        (dataset.pairs[row].sentence_a, dataset.pairs[row].sentence_b)[side]
+        for row in view.study.frame.index.get_indexer(view.rows)
+        for side in sides
+        if all(found[row, side] for found in hits)
+    )
+    most = profile.current().limits.sentence_characters
+    return rewriting.read_sentences(text for text in texts if text and len(text) <= most)
+
+
+def _origin(view: View) -> str:
+    about = view.about
+    credit = "model-written" if about.model_written else about.citation
+    return f"{about.title} ({credit})" if credit else about.title
+
+
+def _ask_rules(draft: Draft) -> None:
+    def add(name: str) -> None:
+        present = [] if draft.rules == _EXAMPLE else draft.rules.split("\n")
+        ready = rewriting.ready_rules(name).splitlines()
+        draft.rules = _added("\n".join(present), [line for line in ready if line not in present])
+
+    st.header("2. Rules", anchor=False)
+    st.text_area(
+        "One to a line: old words -> new words, kept or changed",
+        height=170,
+        help="A rule replaces whole words wherever they stand, and keeps capitals. "
+        "`should|must` finds either. Rules that end in the same name share a row of the "
+        "profile, as in `should -> might, changed, weaker modal`.",
+        **draft.bound("rules"),
+    )
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        for name in rewriting.READY_RULES:
+            st.button(name.title(), on_click=add, args=(name,), icon=":material/add:")
+    aside("The ready rules are for English, and model-written.")
+
+
+def _added(text: str, lines: Sequence[str]) -> str:
+    return "\n".join([text.rstrip(), *lines]).lstrip("\n")
+
+
+def _make(draft: Draft) -> list[Variant]:
+    """The variants of the sets that the rules make, as far as they fit, with what is left out."""
+    rules, lines = rewriting.read_rules(draft.rules), draft.sentences.split("\n")
+    if (count := sum(bool(line.strip()) for line in lines)) > _MOST_SENTENCES:
+        raise InputError(f"these are {count:,} sentences; the limit is {_MOST_SENTENCES:,}")
+    if not (anchors := rewriting.read_sentences(lines)):
+        return []
+    most, typed = profile.current().limits.pairs or _MOST_PAIRS, (draft.sentences, draft.rules)
+    if st.session_state.get(_MADE, [None])[0] != typed:
+        st.session_state[_MADE] = typed, _fitting(anchors, rules, most)
+    made, barren, beyond = st.session_state[_MADE][1]
+    needs = "a rule that keeps its meaning and one that changes it"
+    if not made:
+        notice("info", f"These rules make no set. A sentence needs {needs}.")
+        return []
+    st.header("3. Check the sentences", anchor=False)
+    aside(
+        "Rules know no grammar. Untick a bad sentence, or double-click it to edit it.",
+        f" {counted(barren, 'sentence makes', 'sentences make')} no set: each needs {needs}."
+        if barren
+        else "",
+    )
+    if beyond:
+        rest = counted(beyond, "sentence is", "sentences are")
+        notice("caution", f"A built study has at most {most:,} pairs, so the last {rest} left out.")
+    return made
+
+
+def _fitting(anchors: list[str], rules: list[Rule], most: int) -> tuple[list[Variant], int, int]:
+    """At most so many variants, how many anchors make no set, and how many were not reached."""
+    made: list[Variant] = []
+    barren = 0
+    for place, anchor in enumerate(anchors):
+        sets = rewriting.in_full_sets(rewriting.rewrite(anchor, rules))
+        if sets and len(made) + len(sets[0]) > most:
+            return made, barren, len(anchors) - place
+        made += sets[0] if sets else []
+        barren += not sets
+    return made, barren, 0
+
+
+def _review(draft: Draft, made: list[Variant]) -> list[Variant]:
+    """The list, and the variants that are ticked in it, as they were edited."""
+    # The table keeps its place only while its data stays the same, so edits join the data
+    # just when it is drawn afresh: for other variants, or after a visit to another page.
+    version, listed, table = st.session_state.get(_LIST, (0, None, None))
+    if listed != made or f"variants-{version}" not in st.session_state:
+        version, table = version + 1, _table(draft, made)
+        st.session_state[_LIST] = version, made, table
+    key = f"variants-{version}"
+
+    def keep_edits() -> None:
+        edited = st.session_state[key]["edited_rows"]
+        for place, (variant, row) in enumerate(zip(made, table.to_dict("records"), strict=True)):
+            row |= edited.get(place, {})
+            (draft.unticked.discard if row["Use"] else draft.unticked.add)(variant)
+            text = " ".join((row["Rewritten"] or "").split())
+            draft.edits[variant] = variant._replace(sentence=text, meaning=row["Meaning"])
+
+    st.data_editor(
+        table,
+        key=key,
+        on_change=keep_edits,
+        hide_index=True,
+        disabled=["Sentence", "Variant"],
+        row_height=_ROW_PIXELS,
+        height=_ROW_PIXELS * min(len(made), _ROWS_IN_SIGHT) + 38,
+        column_config={
+            "Use": st.column_config.CheckboxColumn(width=45),
+            "Sentence": st.column_config.TextColumn(width=290),
+            "Rewritten": st.column_config.TextColumn(
+                width=290, max_chars=profile.current().limits.sentence_characters
+            ),
+            "Meaning": st.column_config.SelectboxColumn(
+                options=["kept", "changed"], required=True, width=80
+            ),
+        },
+    )
+    return [_edited(draft, variant) for variant in made if variant not in draft.unticked]
+
+
+def _table(draft: Draft, made: list[Variant]) -> pd.DataFrame:
+    rows = [
+        (variant not in draft.unticked, each.anchor, each.sentence, each.meaning, each.name)
+        for variant in made
+        for each in [draft.edits.get(variant, variant)]
+    ]
+    return pd.DataFrame(rows, columns=["Use", "Sentence", "Rewritten", "Meaning", "Variant"])
+
+
+def _edited(draft: Draft, variant: Variant) -> Variant:
+    edited = draft.edits.get(variant, variant)
+    return variant if edited == variant else edited._replace(rule=f"{variant.rule}, then edited")
+
+
+def _offer_study(draft: Draft, ticked: list[Variant]) -> None:
+    variants = [each for each in ticked if each.sentence]
+    sets = rewriting.in_full_sets(variants)
+    st.header("4. Score", anchor=False)
+    pairs, broken = sum(map(len, sets)), len({each.anchor for each in variants}) - len(sets)
+    aside(
+        tag("b", f"{counted(len(sets), 'set')}, {counted(pairs, 'pair')}."),
+        f" {counted(broken, 'more set lacks', 'more sets lack')} a kept or a changed variant."
+        if broken
+        else "",
+        " The study will say that its sentences are rule-made.",
+    )
+    with st.container(horizontal=True, key="fields-built-study"):
+        st.text_input("Name of the study", max_chars=80, **draft.bound("title"))
+        languages = profile.current().languages
+        languages = tuple(dict.fromkeys([*languages, draft.language]))
+        st.selectbox("Language", languages, format_func=language_name, **draft.bound("language"))
+    offered = metrics_for(draft.language)
+    wanted = offered.usual if draft.metrics is None else draft.metrics
+    draft.metrics = [name for name in offered if name in wanted]
+    st.pills(
+        "Metrics to compute",
+        list(offered),
+        selection_mode="multi",
+        format_func=metric_styles.option,
+        **draft.bound("metrics"),
+    )
+    metrics = [offered[name] for name in draft.metrics]
+    cost = progress_bars.download_note(metrics)
+    label = "Score the sets" + (f" ({cost})" if cost else "")
+    if not st.button(label, type="primary", disabled=not (sets and metrics)):
+        return
+    for each in variants:
+        limits.check_sentence(each.sentence, f"the sentence “{each.sentence[:40]}…”")
+    title = draft.title.strip() or Draft.title
+    dataset = rewriting.to_dataset(sets, title, draft.language, _provenance(draft, sets))
+    with st.spinner("Saving the study"):
+        name = workspace().add_study(
+            open_study(awaiting_graphs(dataset), metrics, workspace().cache)
+        )
+        runs.start_run(workspace().library.load(name).dataset, metrics)
+    params = {**dict.fromkeys(address.FILTERS), **catalogue.opening(name)}
+    st.switch_page(SCRIPTS["Contrasts"], query_params=address.carried(params))
+
+
+def _provenance(draft: Draft, sets: Sequence[Sequence[Variant]]) -> str:
+    origins = pd.Series([draft.taken.get(each[0].anchor, "") for each in sets]).value_counts()
+    parts = (
+        f"{count:,} from {origin}" if origin else f"{count:,} typed or pasted"
+        for origin, count in origins.items()
+    )
+    return (
+        f"Rewrite rules made the variants of {counted(len(sets), 'sentence')}: {'; '.join(parts)}."
+    )
