@@ -20,11 +20,12 @@ def sand(
     """Fit SAND on SemRel's train split, and report it beside its paper."""
     from semlens.export.reports import plain_text
     from semlens.export.tables.sand_sheets import sand_sheets
+    from semlens.metrics.choosing import MetricSet
     from semlens.metrics.sand.metric import Sand
     from semlens.reports.sand_report import sand_headline, sand_report, stored_report
 
     asked, default = MetricOptions("sand", settings).request(), Sand(language.value)
-    (metric,) = asked.choose({"sand": default}, ())
+    (metric,) = asked.choose(MetricSet([default]))
     assert isinstance(metric, Sand)
     try:
         with progress_bar() as progress:
