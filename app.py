@@ -12,6 +12,7 @@ from components.shell.progress_bars import in_turn
 from components.shell.sidebar import choose_view, describe, stop_if_empty
 from components.state import address, catalogue
 from components.state.view import View
+from semlens.base.wording import counted
 from semlens.export.figures.report_charts import correlation_chart
 from semlens.reports import paper
 from semlens.reports.report import headline, provenance
@@ -52,7 +53,7 @@ lead(headline(report, about))
 if view:
     describe(view)
 else:
-    aside(tag("b", f"{about.title}, {report['n']:,} pairs."), f" {provenance(about)}")
+    aside(tag("b", f"{about.title}, {counted(report['n'], 'pair')}."), f" {provenance(about)}")
 rated, several = report["ratings"]["n"], len(report["metrics"]) > 1
 has_contrasts = any(each.get("contrasts") for each in report["metrics"].values())
 

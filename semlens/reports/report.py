@@ -17,6 +17,7 @@ from semlens.base.wording import counted, listed, typeset
 from semlens.metrics.base import Metric
 from semlens.pairs import About
 from semlens.reports import paper
+from semlens.reports.contrast_findings import contrast_headline
 from semlens.runtime import shipped
 from semlens.runtime.cache import NO_CACHE, Cache
 from semlens.studies.study import Study
@@ -122,7 +123,7 @@ def scope(report: Summary) -> str:
 
 def headline(report: Summary, about: About) -> str:
     """The main finding."""
-    if said := _contrast_headline(report):
+    if said := contrast_headline(report):
         return said
     if not report["ratings"]["n"] and (said := _between_headline(report)):
         return said
@@ -241,22 +242,6 @@ def _correlation_finding(
         f"{title} follows {ratings} most closely (Spearman {high}), significantly ahead of "
         f"{rest} ({theirs})"
     ), True
-
-
-def _contrast_headline(report: Summary) -> str:
-    rates = [
-        (each["contrasts"]["all"]["rate"], each["title"])
-        for each in report["metrics"].values()
-        if "all" in each.get("contrasts", {})
-    ]
-    if not rates:
-        return ""
-    (high, best), (low, worst) = max(rates), min(rates)
-    rest = f"; {worst} does in {low:.0%}" if len(rates) > 1 else ""
-    return (
-        f"{best} scores a sentence that keeps the meaning above one that changes it in "
-        f"{high:.0%} of comparisons{rest}."
-    )
 
 
 def _between_headline(report: Summary) -> str:

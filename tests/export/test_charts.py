@@ -167,6 +167,11 @@ def test_the_correlations_are_ranked_beside_the_human_ceiling(report):
     assert chart.references == [Reference(0.9, "human ceiling")]
 
 
+def test_a_contrast_study_gives_its_profile_unless_another_figure_is_asked_for(report):
+    assert report_chart(report).percent
+    assert report_chart(report, "correlations").title == "Correlations"
+
+
 def test_the_error_chart_has_the_reports_figures_for_the_rows_asked_for(report):
     chart = report_chart(report | {"selection": "rated 0"}, "phenomena", ["roles swapped"])
     expected = report["phenomena"]["roles swapped"]["metrics"]

@@ -134,7 +134,9 @@ def test_a_wrong_format_is_refused():
 def test_a_lensmatch_figure_names_its_penalty_and_no_triples():
     pair, metric = load_dataset("probes").pairs[4], get_metric("lensmatch")
     (score,) = stored_scores([pair], metric)
-    figure = graph_figure(metric.explain(pair, score), pair.sentences, metric.title, "svg").decode()
+    figure = graph_figure(
+        metric.alignment(pair, score), pair.sentences, metric.title, "svg"
+    ).decode()
     assert "for polarity" in figure
     assert f"{score.value:.3f}" in figure
     assert "precision" not in figure

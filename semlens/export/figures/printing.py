@@ -55,7 +55,7 @@ def dot_figure(chart: DotChart, columns: int | None = None) -> Figure:
     labels = [_literal(textwrap.fill(row, _LABEL_LINE, max_lines=3)) for row in chart.rows]
     lines = max(label.count("\n") + 1 for label in labels)
     row = max(_LEAST_ROW, lines * _TYPE + _ROW_GAP, chart.lanes * _LANE + _ROW_GAP)
-    panels = columns if count * row > _TALLEST_PANEL else 1
+    panels = columns if chart.lanes > 1 and count * row > _TALLEST_PANEL else 1
     each = math.ceil(count / panels)
     names = list(chart.by_metric) if chart.needs_legend else []
     titles = [_literal(textwrap.fill(chart.metrics[name], 40, max_lines=2)) for name in names]

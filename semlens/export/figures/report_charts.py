@@ -9,6 +9,7 @@ from semlens.base.lookup import look_up
 from semlens.base.wording import counted
 from semlens.errors import InputError
 from semlens.export.figures.charts import DotChart, Estimate, Reference
+from semlens.export.figures.profile import profile_chart
 from semlens.export.tables.cells import Link
 from semlens.reports.report import scope
 
@@ -90,6 +91,7 @@ def _titles(report: Summary) -> dict[str, str]:
 
 # Each with what it needs.
 CHARTS: dict[str, tuple[Callable[[Summary], DotChart], str]] = {
+    "profile": (profile_chart, "contrast sets with scores"),
     "correlations": (correlation_chart, "three pairs with scores and ratings that vary"),
     "phenomena": (_phenomena_chart, "tagged pairs with scores and ratings that vary"),
 }

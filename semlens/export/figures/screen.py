@@ -26,8 +26,8 @@ _Spec = dict[str, Any]
 _GREY, _RULE, _WASH = "#7a7f88", "rgba(128,128,128,0.22)", "rgba(128,128,128,0.08)"
 _FEW_POINTS = 200
 _TOOLTIP_LINE, _TOOLTIP_LINES = 60, 3
-_LABEL_LINE, _LABEL_LINES = 22, 2
-_LANE, _ROW_GAP, _AROUND = 9, 22, 70  # pixels: for a dot, between rows, and for the axis
+_LABEL_LINE, _LABEL_LINES, _AXIS_LINE = 20, 2, 30  # what fits on a phone
+_LANE, _ROW_GAP, _AROUND = 9, 24, 85  # pixels: for a dot, between rows, and for the axis
 _LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}}
 # Plotly reads HTML in all text, and %{...} in some.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;"})
@@ -87,7 +87,9 @@ def dot_figure(
         for name, estimates in chart.by_metric.items()
     ]
     count = len(chart.rows)
-    across = _axis(_literal(chart.axis), range=chart.limits, fixedrange=True, side="top")
+    across = _axis(
+        _wrapped(chart.axis, _AXIS_LINE), range=chart.limits, fixedrange=True, side="top"
+    )
     upright = _axis(
         "",
         range=[count - 0.5, -0.5],
