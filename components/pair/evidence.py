@@ -31,6 +31,7 @@ from semlens.metrics.scoring import (
 from semlens.pairs import Pair
 
 T = TypeVar("T")
+_MOST_SEGMENTS = 7  # more would wrap, which only pills do well
 
 
 def choose_graph_metric(metrics: Mapping[str, Metric]) -> Metric | None:
@@ -90,7 +91,8 @@ def _heading(
         st.header(title, anchor=False, help=help_)
         if len(names) == 1:
             return names[0]
-        return st.segmented_control(
+        switch = st.segmented_control if len(names) <= _MOST_SEGMENTS else st.pills
+        return switch(
             f"{title}, by metric",
             format_func={name: metric_styles.option(name) for name in names}.__getitem__,
             required=True,

@@ -39,7 +39,6 @@ from semlens.metrics.evidence import (
 from semlens.pairs import Pair
 
 _DENSE_FROM = 19  # columns
-_LEAST_REACH = 0.05  # so that tiny effects look tiny
 _STEP_DECIMALS = 4
 
 
@@ -219,22 +218,24 @@ def _steps(way: Steps, metric: Metric) -> Sheet:
 def _left_out(found: LeftOut) -> Markup:
     """Each word, over how far the score moves without it."""
     sides = ("A", found.words_a, found.without_a), ("B", found.words_b, found.without_b)
-    scores = [each for each in (*found.without_a, *found.without_b) if each is not None]
-    reach = max([_LEAST_REACH, *(abs(each - found.score) for each in scores)])
+    reach, decimals = found.reach, found.decimals
 
     def word(text: str, without: float | None) -> Markup:
         if without is None:
             absent = number(None, why="without it there is no score")
             return tag("span", tag("bdi", text), tag("small", absent))
-        move = round(without, 2) - round(found.score, 2)  # of the scores as the finding has them
+        move = round(without, decimals) - round(found.score, decimals)  # as the finding has them
         return tag(
             "span",
             tag("bdi", text),
-            tag("small", number(move, "+.2f")),
+            tag("small", number(move, f"+.{decimals}f")),
             style=marks.signed_shade(without - found.score, reach),
-            data_tip=f"Without it the score is {typeset(without)}.",
+            data_tip=f"Without it the score is {typeset(without, f'.{decimals}f')}.",
         )
 
-    rows = (tag("div.words", tag("b", side), map(word, words, left)) for side, words, left in sides)
+    rows = (
+        tag("div.words", tag("b", side), tag("div", map(word, words, left)))
+        for side, words, left in sides
+    )
     note = "Each word is left out in turn. The number under it is how far the score then moves."
     return join(rows, tag("p.aside", note))

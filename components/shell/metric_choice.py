@@ -1,6 +1,6 @@
 """The sidebar's metrics and their settings, built from what each metric says of itself."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
@@ -20,13 +20,11 @@ _KIND, _MODEL = "kind of the added metric", "model of the added metric"
 _CODE_IS_NOT_NAMED_HERE = "only whoever starts semlens can name code, with serve --metrics"
 
 
-def choose_metrics(offered: Any, about: About | Sequence[str] = _TYPED) -> dict[str, Metric]:
+def choose_metrics(offered: MetricSet, about: About = _TYPED) -> dict[str, Metric]:
     """The chosen metrics, with the settings and titles in the URL, and their caveats on a dataset.
 
     What the URL asks for in vain is named and passed over.
     """
-    if not isinstance(about, About):
-        offered, about = MetricSet(offered.values(), about), _TYPED
     defaults = offered | _added(offered)
     names = address.chosen("metrics", list(defaults), offered.usual)
     chosen = told_apart(_configured(defaults[name]) for name in names)
@@ -50,7 +48,7 @@ def choose_metrics(offered: Any, about: About | Sequence[str] = _TYPED) -> dict[
     return chosen
 
 
-def offer_settings(metrics: Mapping[str, Metric], offered: Any) -> None:
+def offer_settings(metrics: Mapping[str, Metric], offered: MetricSet) -> None:
     """A folded panel in which each chosen metric is renamed and set."""
     panel = st.sidebar.expander("Metric settings", key="metric settings", on_change="rerun")
     if not panel.open:  # its twenty widgets would slow every click
@@ -60,7 +58,7 @@ def offer_settings(metrics: Mapping[str, Metric], offered: Any) -> None:
             cleared = dict.fromkeys(changed)
             st.button("Back to the defaults", on_click=address.write, args=(cleared,))
         for name, metric in metrics.items():
-            default = offered.get(name) or MetricSet(offered.values()).named(name)
+            default = offered.named(name)
             show(metric_styles.label(name))
             _title_widget(metric, default)
             for key, offer in metric.offered_settings().items():
@@ -129,7 +127,7 @@ def _offer_to_add(offered: MetricSet, chosen: list[str]) -> None:
             tag(
                 "p.aside",
                 "Scores that you have already go in at ",
-                tag("a", "Your data", href=address.href("Data")),
+                tag("a.plain-link", "Your data", href=address.href("Data")),
                 ". For a Python function, start with ",
                 tag("code", "semlens serve --metrics python:FILE:FUNCTION"),
                 ".",

@@ -81,16 +81,6 @@ def findings(
     return said
 
 
-def diagnose(
-    pair: Pair,
-    metrics: Mapping[str, Metric],
-    scores: Mapping[str, Score],
-    percentiles: Mapping[str, float],
-    rating_percentile: float | None,
-) -> list[str]:
-    return findings(pair, metrics, scores)
-
-
 def diagnose_graphs(pair: Pair, alignment: Alignment) -> str:
     """What two graphs share, and the differences of meaning that cost them little."""
     shared = "The graphs are identical." if alignment.f1 >= 1 else _structure_and_content(alignment)

@@ -136,7 +136,7 @@ WORKS = {
         2025,
         "Compositionality and Sentence Meaning: Comparing Semantic Parsing and Transformers on a "
         "Challenging Sentence Similarity Dataset",
-        {"journal": "Computational Linguistics"},
+        {"journal": "Computational Linguistics", "volume": "51", "number": "1", "pages": "139–190"},
     ),
     "holm-1979-simple": Work(
         "article",
@@ -161,6 +161,7 @@ WORKS = {
         {
             "booktitle": "Proceedings of the 2022 Conference on Empirical Methods in Natural "
             "Language Processing",
+            "pages": "9540–9561",
         },
     ),
     "krippendorff-2004-content": Work(
@@ -285,6 +286,7 @@ WORKS = {
         {
             "booktitle": "Proceedings of the Fifth BlackboxNLP Workshop on Analyzing and "
             "Interpreting Neural Networks for NLP",
+            "pages": "249–262",
         },
     ),
     "zhang-etal-2020-bertscore": Work(

@@ -97,6 +97,8 @@ class _Paragraph:
                     f"Where they numbered over {resampling.MOST_UNITS:,}, the {resampled_by}s were "
                     f"dealt at random into {resampling.BUNDLES:,} bundles, drawn in their place."
                 )
+        if report and "contrasts" in report:
+            sentences += self._contrasts(tested=len(metrics) > 1)
         if report and (agreement := report.get("raters")):
             sentences += self._raters(agreement)
         self.text = one_line(" ".join(sentences))
@@ -120,6 +122,19 @@ class _Paragraph:
         is_called = metric.renamed and metric.renamed not in metric.methods(self._cite)
         called = f"We call it “{metric.renamed}”." if is_called else ""
         return " ".join([metric.methods(self._cite), called, metric.caveat(about)])
+
+    def _contrasts(self, *, tested: bool) -> Iterator[str]:
+        yield (
+            "Within each contrast set, we compared every variant that keeps the meaning with every "
+            "variant that changes it. A tie is no win. The win rates' 95% intervals are from "
+            f"{resampling.BOOTSTRAPS:,} bootstrap resamples of whole sets."
+        )
+        if tested:
+            yield (
+                "Win rates were compared with a paired permutation test that swaps two metrics' "
+                "wins set by set, adjusted for the number of tests "
+                f"{self._cite('holm-1979-simple')}."
+            )
 
     def _raters(self, agreement: RatersSummary) -> Iterator[str]:
         yield f"A pair's rating is a mean, from a pool of {counted(agreement['n'], 'rater')}."

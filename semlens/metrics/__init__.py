@@ -109,23 +109,5 @@ def _sized(metric: Metric, language: str, size: Size) -> Metric:
     return metric.configured(metric.small_settings).for_language(language)
 
 
-def described(name: str) -> Metric:
-    if name.startswith((COLUMN, SAVED)):
-        return Given(name)
-    return MetricSet(METRICS.values()).choose([name])[name]
-
-
 def usual_names(rated_for: Quality = "similarity") -> list[str]:
     return metrics_for(rated_for=rated_for).usual
-
-
-def small_metrics(language: str = ENGLISH) -> MetricSet:
-    return metrics_for(language, size="small")
-
-
-def ready_metrics(language: str = ENGLISH) -> MetricSet:
-    return metrics_for(language, size="ready")
-
-
-def usual_metrics(about: About) -> list[Metric]:
-    return list(metrics_for(about.language, about.rated_for).choose().values())

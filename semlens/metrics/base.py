@@ -87,7 +87,7 @@ class Metric(ABC):
     """
 
     kind: ClassVar[str]  # its name in the registry
-    standard_title: ClassVar[str] = ""
+    standard_title: ClassVar[str]
     family: ClassVar[Literal["graph", "vector", "text", "given"]]
     needs: ClassVar[Needs]
     summary: ClassVar[str]
@@ -141,8 +141,6 @@ class Metric(ABC):
 
     def methods(self, cite: Cite) -> str:
         """Its sentence in a paper's methods paragraph."""
-        if not self.is_computed:
-            return f"The scores of “{self.title}” were taken as given."
         return f"{self.standard_title}: {self.summary}"
 
     def caveat(self, about: About) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from semlens.amr.alignment import Alignment
+from semlens.base.wording import counted, typeset
 
 
 class Finding(NamedTuple):
@@ -119,25 +120,38 @@ class LeftOut:
     without_b: list[float | None]
 
     @property
+    def reach(self) -> float:
+        """The largest move, or a twentieth of the score, so that tiny effects look tiny."""
+        scores = (each for each in (*self.without_a, *self.without_b) if each is not None)
+        return max([abs(self.score) / 20, *(abs(each - self.score) for each in scores)]) or 1.0
+
+    @property
+    def decimals(self) -> int:
+        """Enough to show the moves, since a user's metric may have any scale."""
+        return next((places for places in range(2, 9) if self.reach >= 5 / 10**places), 9)
+
+    @property
     def finding(self) -> str:
         """The words that hold the score up most, and down."""
         sides = ("A", self.words_a, self.without_a), ("B", self.words_b, self.without_b)
+        decimals = self.decimals
         effects = [
-            (round(score, 2), f"“{word}” in {side}")
+            (round(score, decimals), f"“{word}” in {side}")
             for side, words, without in sides
             for word, score in zip(words, without, strict=True)
             if score is not None
         ]
         if not effects:
             return "With any word left out, there is no score."
-        score, ends = round(self.score, 2), [value for value, _ in effects]
-        said = []
+        score, ends = round(self.score, decimals), [value for value, _ in effects]
+        form, said = f".{decimals}f", []
         for verb, end in ("falls", min(*ends, score)), ("rises", max(*ends, score)):
             if end != score:
                 word, *others = (word for value, word in effects if value == end)
-                tied = f" (or {len(others)} more)" if others else ""
-                said.append(f"Without {word}{tied} it {verb} to {end:z.2f}.")
-        return " ".join([f"The score is {score:z.2f}.", *(said or ["No single word moves it."])])
+                tied = f", as it does for {counted(len(others), 'other word')}" if others else ""
+                said.append(f"Without {word} it {verb} to {typeset(end, form)}{tied}.")
+        moves = " ".join(said) or "No single word moves it."
+        return f"The score is {typeset(score, form)}. {moves}"
 
 
 Evidence = Finding | Note | Table | Marked | Grid | Steps | Aspects | LeftOut

@@ -21,6 +21,7 @@ def to_record(metric: Metric, pairs: Sequence[Pair] = ()) -> dict[str, Any]:
     further = {
         TITLE: metric.renamed,
         "commits": commits_of(metric, pairs),
+        "negated": getattr(metric, "negated", False),
         "run": metric.storage_key if metric.storage_key.startswith(TRANSIENT) else "",
     }
     record = {"name": metric.name, "signature": metric.signature, "settings": settings}
@@ -42,7 +43,8 @@ def from_record(record: dict[str, Any], scores: Sequence[Score], dataset: Datase
         name = SAVED + name
     both = zip(dataset.pairs, scores, strict=True)
     given = {pair.id: score for pair, score in both if score is not NOT_COMPUTED}
-    return Given(name, record["signature"], given, renamed=title, recorded_commits=commits)
+    negated = record.get("negated") is True
+    return Given(name, record["signature"], given, negated, renamed=title, recorded_commits=commits)
 
 
 def commits_of(metric: Metric, pairs: Sequence[Pair] | None) -> dict[str, str]:

@@ -12,8 +12,8 @@ from semlens.metrics.base import Cite, Score, setting, sign
 from semlens.metrics.encoders import models
 from semlens.metrics.encoders.concept_vectors import concept_vectors, is_file
 from semlens.metrics.evidence import Cell, Evidence, Label, Note, Table
-from semlens.metrics.graph_metric import TripleMetric, score_of
 from semlens.metrics.looks import Look
+from semlens.metrics.smatch import TripleMetric, score_of
 from semlens.pairs import Pair
 from semlens.runtime.cache import Cache
 

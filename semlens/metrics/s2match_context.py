@@ -13,10 +13,10 @@ from semlens.errors import ModelError
 from semlens.metrics.base import Cite, Score, setting, sign
 from semlens.metrics.encoders import models
 from semlens.metrics.evidence import Evidence, Note, Table
-from semlens.metrics.graph_metric import TripleMetric, score_of
 from semlens.metrics.looks import Look
 from semlens.metrics.s2match import Graded
 from semlens.metrics.sbert import token_spans
+from semlens.metrics.smatch import TripleMetric, score_of
 from semlens.pairs import Pair
 from semlens.runtime.cache import Cache
 

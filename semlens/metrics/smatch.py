@@ -2,12 +2,61 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
-from semlens.amr.alignment import Alignment
-from semlens.metrics.base import MEASURES, Cite, Score, setting, sign
-from semlens.metrics.graph_metric import TripleMetric, score_of
+from semlens.amr.alignment import Alignment, Top
+from semlens.metrics.base import MEASURES, Cite, Metric, Score, setting, sign
+from semlens.metrics.evidence import Aspects, Evidence
 from semlens.metrics.looks import Look
-from semlens.pairs import Pair
+from semlens.pairs import Needs, Pair
+from semlens.runtime.cache import Cache
+
+
+@dataclass(frozen=True)
+class TripleMetric(Metric):
+    """Smatch and its kin, in which every triple weighs the same."""
+
+    family = "graph"
+    needs: ClassVar[Needs] = "graphs"
+    aligns = True
+    reporting: ClassVar[tuple[str, ...]] = ("measure",)
+
+    top: Top = setting(
+        "constant",
+        "TOP triple",
+        "constant: TOP matches once the roots are aligned, as in the smatch package. "
+        "concept: the roots' concepts must match too, as in the reference S²match.",
+        choices=("constant", "concept"),
+    )
+    measure: str = setting(
+        "f1",
+        "Measure",
+        "Precision is the share of graph A that is matched, recall that of graph B.",
+        choices=tuple(MEASURES),
+    )
+
+    def evidence(self, pair: Pair, score: Score, cache: Cache) -> list[Evidence]:
+        return [Aspects(self.alignment(pair, score))]
+
+    def report(self, stored: Score) -> Score:
+        if self.measure == "f1":
+            return stored
+        return stored._replace(value=stored.evidence[self.measure])
+
+
+def score_of(alignment: Alignment, **evidence: Any) -> Score:
+    """The score of an alignment, with the evidence to rebuild it."""
+    caution = ""
+    if alignment.upper_bound is not None and not alignment.optimal:
+        most = 2 * alignment.upper_bound / (len(alignment.a.triples) + len(alignment.b.triples))
+        caution = f"not proven optimal: the best alignment could reach an F of {most:.4f}"
+    evidence.update(
+        precision=round(alignment.precision, 6),
+        recall=round(alignment.recall, 6),
+        mapping=dict(alignment.mapping),
+        bound=None if alignment.upper_bound is None else round(alignment.upper_bound, 7),
+    )
+    return Score(round(alignment.f1, 6), caution=caution, evidence=evidence)
 
 
 @dataclass(frozen=True)

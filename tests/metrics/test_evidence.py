@@ -41,7 +41,12 @@ def test_any_metric_of_sentences_is_explained_by_leaving_words_out():
 
 def test_words_that_matter_alike_are_not_told_apart():
     found = LeftOut(0.5, ["red", "owls"], ["owls"], [0.5, 0.1], [0.1])
-    assert found.finding == "The score is 0.50. Without “owls” in A (or 1 more) it falls to 0.10."
+    assert found.finding.endswith("“owls” in A it falls to 0.10, as it does for 1 other word.")
+
+
+def test_moves_show_on_any_scale():
+    found = LeftOut(0.0004, ["red", "owls"], ["owls"], [0.0004, 0.0001], [None])
+    assert found.finding == "The score is 0.00040. Without “owls” in A it falls to 0.00010."
 
 
 def test_the_weakest_and_the_reused_tokens_are_named():

@@ -1,6 +1,4 @@
-"""Each metric's colour, the same on the pages and in exports."""
-
-from semlens.metrics import looks_of
+"""The colours that belong to no metric, the same on the pages and in exports."""
 
 RATING_COLOUR = "#858a93"
 # The inks of the graph view, by what they mean.
@@ -28,7 +26,3 @@ DARK = {
     "unmatched": "#d86bc6",
     "unmatched-tint": "#301a33",
 }
-
-
-def colour(name: str, place_among_extras: int = 0) -> str:
-    return looks_of([name])[name].colour

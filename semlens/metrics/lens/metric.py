@@ -11,11 +11,10 @@ from semlens.amr.alignment.ledger import ledger_rows
 from semlens.amr.alignment.weighted import WeightedAlignment
 from semlens.amr.graph import Graph
 from semlens.amr.parts import Parts, parts_of
-from semlens.metrics.base import Cite, Score, sign
+from semlens.metrics.base import Cite, Metric, Score, sign
 from semlens.metrics.encoders import models
 from semlens.metrics.encoders.concept_vectors import MOST_KEPT, concept_vectors
 from semlens.metrics.evidence import Evidence, Label, Note, Share, Table, adding_up
-from semlens.metrics.graph_metric import GraphMetric
 from semlens.metrics.lens.account import Account
 from semlens.metrics.lens.model import WEIGHTS, Model, digest
 from semlens.metrics.looks import Look
@@ -69,10 +68,13 @@ _weights_digest = cache(digest)
 
 
 @dataclass(frozen=True)
-class Lensmatch(GraphMetric):
+class Lensmatch(Metric):
     kind = "lensmatch"
     standard_title = "lensmatch"
     look = Look("#9c7440", "triangle-up")
+    family = "graph"
+    needs = "graphs"
+    aligns = True
     trained = True
     summary = (
         "A graph metric trained on ratings: aligned nodes and edges earn weighted credit, and a "
