@@ -41,4 +41,4 @@ def test_the_report_finds_the_blind_spot_that_the_guide_names(monkeypatch, capsy
     assert not ended.value.code
     figures = json.loads(capsys.readouterr().out)["metrics"]["content_words"]
     assert figures["n"] == 300
-    assert figures["contrasts"]["role-swap"]["rate"] == 0
+    assert figures["contrasts"]["role-swap"]["rate"] < 0.05

@@ -12,7 +12,6 @@ from semlens.metrics.bertscore import BertScore
 from semlens.metrics.choosing import MetricSet
 from semlens.metrics.cross_encoder import CrossEncoder
 from semlens.metrics.encoders import models
-from semlens.metrics.given import COLUMN, SAVED, Given
 from semlens.metrics.lens.metric import Lensmatch
 from semlens.metrics.lexical import Bleu, Chrf, Overlap
 from semlens.metrics.looks import Look, assign_looks
@@ -22,7 +21,7 @@ from semlens.metrics.s2match_context import S2matchContext
 from semlens.metrics.sand.metric import Sand
 from semlens.metrics.sbert import Sbert
 from semlens.metrics.smatch import Smatch
-from semlens.pairs import About, Quality
+from semlens.pairs import Quality
 
 METRICS: dict[str, Metric] = {
     "smatch": Smatch(),

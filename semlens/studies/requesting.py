@@ -36,10 +36,8 @@ class Request:
     def __post_init__(self) -> None:
         object.__setattr__(self, "language", language_code(self.language))
 
-    def choose(self, offered: Mapping[str, Metric], further: Iterable[Metric] = ()) -> list[Metric]:
+    def choose(self, offered: MetricSet, further: Iterable[Metric] = ()) -> list[Metric]:
         """The metrics asked for among those on offer, and any `further` ones, as they are set."""
-        if not isinstance(offered, MetricSet):
-            offered = MetricSet(offered.values())
         named = [resolved(each, offered) for each in self.metrics]
         wanted: list[str | Metric] = [*(named or (offered.usual if self.usual else ())), *further]
         return list(offered.choose(wanted, self.settings).values())
