@@ -9,9 +9,18 @@ from typing import TYPE_CHECKING
 from semlens.errors import SemlensError
 
 if TYPE_CHECKING:
-    from semlens.api import Comparison, Study, compare, load_study, metric, score
+    from semlens.api import Comparison, Study, compare, contrast_sets, load_study, metric, score
 
-__all__ = ["Comparison", "SemlensError", "Study", "compare", "load_study", "metric", "score"]
+__all__ = [
+    "Comparison",
+    "SemlensError",
+    "Study",
+    "compare",
+    "contrast_sets",
+    "load_study",
+    "metric",
+    "score",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -19,7 +19,9 @@ from semlens.analysis.tagging import Slices
 from semlens.base.languages import ENGLISH
 from semlens.base.lookup import look_up
 from semlens.base.saving import replace_file
+from semlens.base.wording import counted
 from semlens.datasets import DATASETS
+from semlens.datasets.rewriting import contrast_table
 from semlens.datasets.user_files import read_frame
 from semlens.errors import InputError
 from semlens.export.figures.graphs import graph_figure
@@ -37,7 +39,7 @@ from semlens.studies.workspace import Workspace
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["Comparison", "Study", "compare", "load_study", "metric", "score"]
+__all__ = ["Comparison", "Study", "compare", "contrast_sets", "load_study", "metric", "score"]
 
 _UNKNOWN = [math.nan, math.nan]  # an interval
 
@@ -193,7 +195,8 @@ class Study:
         save_study(Path(path), self._inner)
 
     def __repr__(self) -> str:
-        return f"<Study of {len(self._inner.frame):,} pairs: {', '.join(self._inner.metrics)}>"
+        pairs = counted(len(self._inner.frame), "pair")
+        return f"<Study of {pairs}: {', '.join(self._inner.metrics)}>"
 
 
 class Comparison:
@@ -314,6 +317,19 @@ def compare(
     return Comparison(
         of_sentences(sentence_a, sentence_b, _request(metrics, settings, language, parser))
     )
+
+
+def contrast_sets(sentences: Iterable[str], rules: str | Iterable[Sequence[str]]) -> pd.DataFrame:
+    """Contrast sets made by rewrite rules, as a table for `score`.
+
+    A rule is the old words, the new words, "kept" or "changed", and optionally the variant's name.
+    Ready rules are named "modals", "quantifiers", "tense" and "number".
+
+    >>> rules = [("should", "ought to", "kept"), ("should", "might", "changed")]
+    >>> contrast_sets(["You should rest."], rules)["sentence_b"].tolist()
+    ['You ought to rest.', 'You might rest.']
+    """
+    return contrast_table(sentences, rules)
 
 
 def _request(

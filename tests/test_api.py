@@ -18,6 +18,7 @@ def test_the_public_names():
         "SemlensError",
         "Study",
         "compare",
+        "contrast_sets",
         "load_study",
         "metric",
         "score",

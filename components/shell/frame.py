@@ -21,6 +21,7 @@ GROUPS = {
         "Pairs": "Pairs",
         "Disagreement": "Disagreement",
         "Phenomena": "Phenomena",
+        "Contrasts": "Contrasts",
         "Sandbox": "Sandbox",
     },
     "Your work": {"Your data": "Data", "Notebook": "Notebook", "Export": "Export"},

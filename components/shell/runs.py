@@ -8,6 +8,7 @@ from components.html.markup import as_text, notice, sentence
 from components.shell.progress_bars import download_note, progress_text
 from components.state.session import workspace
 from semlens.base import profile
+from semlens.base.wording import agreeing, counted
 from semlens.metrics.base import Metric
 from semlens.pairs import Dataset
 from semlens.studies.study import Study
@@ -50,8 +51,8 @@ def offer_compute(study: Study) -> None:
         )
         notice(
             "info",
-            f"{stopped}With these settings, {count:,} of the {len(study.frame):,} pairs "
-            f"have no stored scores for {titles}.",
+            f"{stopped}With these settings, {count:,} of {counted(len(study.frame), 'pair')} "
+            f"{agreeing(count, 'has', 'have')} no stored scores for {titles}.",
         )
         label = f"Compute {titles if len(waiting) == 1 else 'them'}" + (
             f" ({cost})" if cost else ""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from semlens.base.saving import replace_file
+from semlens.base.wording import counted
 from semlens.cli.terminal import say
 from semlens.errors import InputError, StorageError
 
@@ -65,7 +66,7 @@ def finish(study: "Study", save: Path | None = None, notes: "Iterable[Note]" = (
         save_study(save, study, notes)
     for name, scores in study.scores.items():
         if problems := [score.problem for score in scores if score.value is None]:
-            count = f"{len(problems):,} of {len(scores):,} pairs"
+            count = f"{len(problems):,} of {counted(len(scores), 'pair')}"
             say(f"warning: {name} is missing for {count}; the first: {problems[0]}")
     if study.failed:
         raise typer.Exit(1)
