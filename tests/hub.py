@@ -28,6 +28,9 @@ class _Handler(BaseHTTPRequestHandler):
             rows = [{"type": "file", "oid": "0", "path": n, "size": len(files[n])} for n in files]
             self._answer(200, json.dumps(rows).encode(), {})
         elif name in files:
+            if (self.command, name) == ("GET", "model.safetensors"):
+                hub.weights_asked_for.set()
+                hub.weights_may_go.wait()
             digest = hashlib.sha256(files[name]).hexdigest()
             xet = {"X-Xet-Hash": digest, "X-Xet-Refresh-Route": f"{hub.url}/xet"}
             self._answer(200, files[name], {"ETag": f'"{digest}"', **xet})
@@ -54,16 +57,20 @@ class _Handler(BaseHTTPRequestHandler):
 def serving_hub():
     """Serve `.models`, each its files by name, at `.url`, offering every file through Xet too.
 
-    It logs `.requests`, and answers each of those in `.busy` with 429 so many times.
+    It logs `.requests`, and answers each of those in `.busy` with 429 so many times. Weights
+    are held back while `.weights_may_go` is clear.
     """
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as hub:
         hub.models, hub.busy, hub.requests, hub.commit = {}, {}, [], COMMIT
+        hub.weights_asked_for, hub.weights_may_go = threading.Event(), threading.Event()
+        hub.weights_may_go.set()
         hub.url = f"http://127.0.0.1:{hub.server_port}"
         thread = threading.Thread(target=hub.serve_forever, args=(0.01,))
         thread.start()
         try:
             yield hub
         finally:
+            hub.weights_may_go.set()
             hub.shutdown()
             thread.join()
 

@@ -4,7 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
-from semlens.analysis.summary import Summary
+from semlens.analysis.schema import Json, Summary
 from semlens.base.languages import ENGLISH
 from semlens.base.progress import Progress, silent
 from semlens.datasets import DATASETS
@@ -49,7 +49,7 @@ def shipped_metrics(about: About) -> list[Metric]:
 def precompute(dataset: Dataset, folder: Path, cache: Cache, progress: Progress = silent) -> None:
     """Write a dataset's folder beneath `folder`. What is stored and still valid is reused."""
     about, tables = dataset.about, _scores(dataset, cache, progress) | _commits(dataset)
-    reports = {"summary": _report(dataset, _usual(about), cache)}
+    reports: dict[str, Summary | Json] = {"summary": _report(dataset, _usual(about), cache)}
     if about.language == ENGLISH:
         reports["light summary"] = _report(dataset, _light_metrics(about), cache)
     if about.model_written:  # an explanation holds the words, so only our own may ship
