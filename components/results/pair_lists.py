@@ -11,6 +11,7 @@ from markupsafe import Markup
 from components.html import marks, metric_styles
 from components.html.glossary import term
 from components.html.markup import join, tag
+from components.results.pair_order import Order
 from components.shell.downloads import show_sheet
 from components.state import address
 from components.state.view import View
@@ -134,10 +135,10 @@ def named_in_url(view: View) -> PairList:
     kind, metric = address.choice("list", _KINDS), address.choice("by", view.scored)
     if kind in ("most", "least", "all") and len(compared(view)) > 1:
         return by_variance(view, kind)
-    if kind in ("above", "below") and metric in view.scored:
+    if kind in ("above", "below") and metric:
         return by_error(view, metric, kind)
-    if kind == "slice" and metric in view.scored:
-        return of_slice(view, address.read_all("slice"), metric)
+    if kind == "slice" and metric:
+        return of_slice(view, address.chosen("slice", view.slice_names), metric)
     if kind == "picked":
         return _of_a_fit(view)
     if kind == "lasso":
@@ -146,7 +147,10 @@ def named_in_url(view: View) -> PairList:
         return worst_graphs(view)
     if kind == "notes":
         return noted(view)
-    return PairList(view.about.title, pd.Series(index=view.rows, dtype=float), "", {})
+    if kind:
+        address.ignore("list", "this list needs metrics that are not chosen")
+    order = Order.in_url(view)
+    return PairList(order.title(view), order.values(view), "Pairs", order.params)
 
 
 def pair_cells(pair: Pair, params: address.Params) -> list[Cell]:

@@ -28,7 +28,12 @@ from semlens.reports.report import extent, headline
 from semlens.studies.study import Study
 
 _DISPUTED = 5
-_FINDINGS = ("contrasts", "correlations")
+# Each section with its figure and its tables. The other tables follow the single pairs.
+_FINDINGS = {
+    "Contrasts": ("profile", ("contrasts", "first places")),
+    "Against the ratings": ("correlations", ("correlations",)),
+    "By phenomenon": ("phenomena", ("phenomena",)),
+}
 _PAGE = Markup("""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -51,10 +56,10 @@ def html_report(
 ) -> str:
     """Without the `study` there are no pairs to plot or show."""
     tables = {key: Markup(render(each, "html")) for key, each in report_sheets(report).items()}
-    findings = [tables.pop(key) for key in _FINDINGS if key in tables]
-    phenomena = (
-        [*_chart(report, "phenomena"), tables.pop("phenomena")] if "phenomena" in tables else []
-    )
+    findings = [
+        _section(heading, [*_chart(report, chart), *(tables.pop(k) for k in keys if k in tables)])
+        for heading, (chart, keys) in _FINDINGS.items()
+    ]
     pairs = _Pairs(report, study) if study else None
     stands_out = about.model_written or report["selection"] or report["corrected"]
     body = join(
@@ -63,8 +68,7 @@ def html_report(
         tag("p.note", one_line(about.summary)),
         tag("p.lead", one_line(headline(report, about))),
         tag("p.notice" if stands_out else "p.note", one_line(extent(report, about))),
-        _section("Findings", [*_chart(report, "correlations"), *findings]),
-        _section("By phenomenon", phenomena),
+        findings,
         _section("Pair by pair", pairs.plots() if pairs else []),
         _section("Where the metrics disagree most", pairs.disputed() if pairs else []),
         _section("In detail", list(tables.values())),
