@@ -6,7 +6,12 @@ from semlens.errors import InputError
 from semlens.metrics import METRICS, get_metric
 from semlens.pairs import Pair
 
-OTHER_VALUES = {bool: lambda value: not value, int: lambda _: 3, float: lambda _: 0.25}
+OTHER_VALUES = {
+    bool: lambda value: not value,
+    int: lambda _: 3,
+    float: lambda _: 0.25,
+    str: lambda _: "x/y",
+}
 
 
 def _changes():
