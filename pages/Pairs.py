@@ -27,11 +27,13 @@ if view.rows.empty:
     st.stop()
 
 onward = (
-    " The filters hold on every page: see these pairs in the ",
+    " See these pairs in the ",
     tag("a", "Overview", href=address.href("")),
     " or in ",
     tag("a", "Phenomena", href=address.href("Phenomena")),
-    ".",
+    ", or ",
+    tag("a", "build contrast sets", href=address.href("Contrasts", {"build": "yes"})),
+    " from them.",
 )
 aside(provenance(view.about), onward if view.selection else None)
 offer_compute(view.study)

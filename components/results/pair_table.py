@@ -45,7 +45,7 @@ def pair_table(view: View) -> None:
         if pages > 1:
             show(_steps(order, number, len(ids)))
             binding = address.number_from("page", 1, 1, pages)
-            st.number_input("Go to page", width=190, **binding)
+            st.number_input("Go to page", width=240, **binding)
     show_sheet(_page_sheet(view, order, shown), whole=lambda: _file_sheet(view, ids))
     if pages > 1:
         show(_steps(order, number, len(ids)))

@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
+from streamlit.errors import StreamlitInvalidLayoutContextError
 
 from components.html.markup import tag
 from semlens.analysis import selection
@@ -55,7 +56,10 @@ def ignore(name: str, why: str, value: str | None = None) -> None:
         tag("div", "The link's ", tag("code", _short("=".join(each))), f" is ignored: {reason}")
         for each, reason in page.ignored.items()
     )
-    page.place.html(str(tag("div.notice.caution.ignored", lines, role="note")))
+    try:
+        page.place.html(str(tag("div.notice.caution.ignored", lines, role="note")))
+    except StreamlitInvalidLayoutContextError:  # a fragment that runs alone can't reach the place
+        st.rerun()
 
 
 def read(name: str, default: str = "") -> str:

@@ -17,6 +17,13 @@ from semlens.reports.report import shipped_report
 from semlens.runtime.memo import once
 from semlens.server.start_up import served_datasets
 
+# The URL's parameters that would make no sense in another dataset, or with other metrics.
+_OF_A_DATASET = (
+    *("source", "tag", "rating", "slice", "variant", "graphs", "language"),
+    *("id", "list", "picked", "lasso", "page", "sort", "order", "show"),
+)
+_OF_THE_METRICS = ("metrics", "by", "over", "find", "rival", "chart")
+
 
 def open_address() -> None:
     """Begin a page, and say which of the URL's choices for all pages are not on offer."""
@@ -37,6 +44,7 @@ def open_address() -> None:
 
 
 def _setting_fault(name: str, key: str) -> str:
+    """Why a metric's setting can't be chosen here. Nothing, if it can."""
     offered = metrics_for()
     # A further model has the settings of its kind, and scores that came with the data have none.
     kind, is_added, _ = name.partition(":")
@@ -89,8 +97,7 @@ def stored_report(about: About) -> Summary | None:
 
 def opening(name: str) -> address.Params:
     """A link's way into another dataset, without the choices that belong to this one."""
-    own = ("id", "list", "slice", "graphs", "language", "source", "tag", "rating", "page")
     # A saved study has metrics and settings of its own.
     is_own = any(each in workspace().library for each in (name, dataset_name()))
-    scoring = ["metrics", *address.setting_names()] if is_own else []
-    return {**dict.fromkeys([*own, *scoring]), "dataset": name}
+    scoring = [*_OF_THE_METRICS, *address.setting_names()] if is_own else []
+    return {**dict.fromkeys([*_OF_A_DATASET, *scoring]), "dataset": name}

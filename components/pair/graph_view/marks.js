@@ -136,7 +136,7 @@ function drawLegend({ sides, rows }) {
     sides.some(({ sentence }) => sentence.some(isWordWithoutNode)) &&
       html(
         "li",
-        { title: "Neither matched nor unmatched: the score takes no account of it" },
+        { title: "Neither matched nor unmatched: it has no row in the ledger" },
         html("span", { class: "nodeless" }, "word"),
         "with no node",
       ),

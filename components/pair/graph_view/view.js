@@ -3,7 +3,7 @@
 const LONG_SENTENCE = 140;
 
 function withoutNode(text) {
-  const title = "No node was found for this word, so the score takes no account of it";
+  const title = "No node was found for this word, so it is neither matched nor unmatched";
   return hasLetters(text) ? html("span", { class: "nodeless", title }, text) : text;
 }
 
