@@ -7,21 +7,34 @@ from components.shell.frame import start_page
 from components.shell.public import KEPT_FOR_THE_VISIT
 from components.state import address, catalogue
 from components.state.session import workspace
+from components.your_work.score_upload import scores_form
 from components.your_work.uploading import upload_form
 from semlens.base import profile
 from semlens.errors import SemlensError
 
 start_page("Your data")
 st.title("Your data", anchor=False)
-lead("Bring your own pairs, and every page works on them.")
-aside(
-    "Ratings and graphs are optional: English sentences without graphs are parsed. Columns with "
-    "another metric's scores can be compared with ours. ",
-    f"Up to {profile.current().limits.pairs} pairs. {KEPT_FOR_THE_VISIT}"
-    if profile.current().private_visits
-    else "Everything stays on this computer.",
+lead("Bring your own pairs or scores, and every page works on them.")
+adding = st.segmented_control(
+    "What to add",
+    format_func={"pairs": "New pairs", "scores": "Scores from elsewhere"}.__getitem__,
+    required=True,
+    label_visibility="collapsed",
+    **address.one_of("add", ["pairs", "scores"]),
 )
-upload_form()
+offer = profile.current()
+where = KEPT_FOR_THE_VISIT if offer.private_visits else "Everything stays on this computer."
+if adding == "pairs":
+    aside(
+        "Ratings and graphs are optional: English sentences without graphs are parsed. Columns "
+        "with another metric's scores can be compared with ours. ",
+        f"Up to {offer.limits.pairs} pairs. " if offer.limits.pairs else None,
+        where,
+    )
+    upload_form()
+else:
+    aside("Compare another metric's scores with ours, on any dataset or saved study. ", where)
+    scores_form()
 
 if studies := workspace().library.listing():
     st.header("Saved studies", anchor=False)

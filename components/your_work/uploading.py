@@ -6,15 +6,20 @@ from typing import Any
 import streamlit as st
 
 from components.html import metric_styles
-from components.html.markup import aside, notice, show, table, tag
+from components.html.markup import aside, notice
 from components.shell import progress_bars, runs
-from components.shell.downloads import show_table
+from components.shell.downloads import show_sheet
 from components.shell.frame import SCRIPTS
 from components.shell.public import upload_megabytes
 from components.state import address, catalogue
 from components.state.session import workspace
+from components.your_work import upload_files
+from components.your_work.upload_files import LABELS, kept, pick_column, pick_columns
+from semlens.analysis.parser_scores import unlike_sentences
+from semlens.analysis.phenomena import language_note
 from semlens.base import profile
-from semlens.base.languages import LANGUAGES
+from semlens.base.languages import ENGLISH, LANGUAGE_NAMES, language_code
+from semlens.base.wording import counted, listed
 from semlens.datasets.tables import Table
 from semlens.datasets.user_files import (
     Layout,
@@ -23,45 +28,43 @@ from semlens.datasets.user_files import (
     guess_layout,
     guess_scale,
     numeric_columns,
-    read_upload,
-    sheet_names,
     to_user_file,
 )
+from semlens.datasets.user_files.layout import CONTRAST_ROLES
 from semlens.errors import SemlensError
-from semlens.metrics import metrics_for, usual_names
+from semlens.export.tables.sheets import Sheet
+from semlens.metrics import metrics_for
 from semlens.metrics.given import column_metrics
+from semlens.pairs import Dataset
 from semlens.studies.running import awaiting_graphs, open_study
 from semlens.studies.study_file import SUFFIX
 
-_ROLES = {
-    "sentence_a": "Sentence A",
-    "sentence_b": "Sentence B",
-    "gold": "Rating",
-    "id": "Pair id",
-    "amr_a": "Graph A",
-    "amr_b": "Graph B",
-    "source": "Source",
-}
-_PREVIEW_ROWS, _PREVIEW_CHARACTERS = 4, 56
-_EXAMPLE = [
-    ("The ferry leaves at noon.", "The boat departs at midday.", 5),
-    ("The ferry leaves at noon.", "The ferry does not leave at noon.", 2),
-    ("A heron stood in the pond.", "A bird was standing in the water.", 4),
-    ("The editor thanked the author.", "The author thanked the editor.", 2),
-    ("It snowed all night.", "My printer is out of ink.", 0),
-]
-_HEADER = {"Guess": None, "Names": True, "A pair": False}
+_MAIN_ROLES = ("sentence_a", "sentence_b", "gold", "id", "amr_a", "amr_b", "source")
+_CHIPS = LABELS | {"rater": "Rater", "meaning": "Meaning"}
+_EXAMPLE = Sheet(
+    "Example pairs",
+    ["sentence_a", "sentence_b", "gold"],
+    [
+        ("The ferry leaves at noon.", "The boat departs at midday.", 5),
+        ("The ferry leaves at noon.", "The ferry does not leave at noon.", 2),
+        ("A heron stood in the pond.", "A bird was standing in the water.", 4),
+        ("The editor thanked the author.", "The author thanked the editor.", 2),
+        ("It snowed all night.", "My printer is out of ink.", 0),
+    ],
+)
 
 
 def upload_form() -> None:
+    """The way from files to a new study."""
     files = st.file_uploader(
         "One table, two parallel files (A first, then B), or a saved study",
         accept_multiple_files=True,
         max_upload_size=upload_megabytes(),
-        help="CSV, TSV, XLSX or JSON Lines; two text or PENMAN files; or the files of STS, STS-B, "
-        "SICK and SemRel as they are published.",
+        help="CSV, TSV, XLSX, JSON Lines or Parquet; two text or PENMAN files; or the files of "
+        "STS, STS-B, SICK and SemRel as they are published. Any may be gzipped.",
     )
     if not files:
+        upload_files.forget_uploads()
         _show_example()
         return
     # The widgets below start afresh for other files.
@@ -72,167 +75,162 @@ def upload_form() -> None:
             notice("error", f"These are {len(uploads)} files. Give one, or two that go together.")
         elif len(uploads) == 1 and uploads[0].name.lower().endswith(SUFFIX):
             if st.button("Open this study", type="primary"):
-                _turn_to(workspace().add_study_file(uploads[0].content, uploads[0].name))
+                turn_to(workspace().add_study_file(uploads[0].content, uploads[0].name))
         else:
-            _preview(*_table(uploads, key))
+            _preview(*upload_files.read_table(uploads, key))
     except SemlensError as error:
         notice("error", str(error))
+
+
+def turn_to(name: str) -> None:
+    """Leave the upload for the Overview of a saved study."""
+    upload_files.forget_uploads()
+    unfiltered = {**dict.fromkeys(address.FILTERS), **catalogue.opening(name)}
+    st.switch_page(SCRIPTS["Overview"], query_params=address.carried(unfiltered))
 
 
 def _show_example() -> None:
     st.header("What a table looks like", anchor=False)
     aside(
         "One pair in each row. Only the two sentences are needed, and the columns may have other "
-        "names. Download these rows to start from: they are model-written, "
-        "and their ratings model-labelled."
+        "names. Several raters take a column each, or a row each with a column “rater”. Minimal "
+        "pairs take the columns “set”, “variant” and “meaning” (kept or changed). Download these "
+        "rows to start from: they are model-written, and their ratings model-labelled."
     )
-    show_table("Example pairs", table(["sentence_a", "sentence_b", "gold"], _EXAMPLE))
+    show_sheet(_EXAMPLE)
 
 
-def _table(uploads: list[Upload], key: str) -> tuple[Table, str]:
-    """The table, and a key that changes with the way in which it is read."""
-    options: dict[str, Any] = {}
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        if len(uploads) == 2:
-            if st.toggle("Swap the two files", key=f"swap-{key}"):
-                uploads = uploads[::-1]
-            if st.toggle("The second holds the first one's ratings", key=f"ratings-{key}"):
-                options["ratings"] = uploads.pop()
-        if len(uploads) == 1:
-            if len(sheets := sheet_names(uploads[0])) > 1:
-                options["sheet"] = st.selectbox("Sheet", sheets, key=f"sheet-{key}")
-            first = st.segmented_control(
-                "The first row holds",
-                list(_HEADER),
-                default="Guess",
-                required=True,
-                key=f"header-{key}",
-            )
-            options["header"] = _HEADER[first]
-    key = f"{key}-{uploads[0].name}-{len(uploads)}-{options.get('sheet')}-{options.get('header')}"
-    kept = st.session_state.get("table read")
-    if not kept or kept[0] != key:
-        kept = st.session_state["table read"] = key, read_upload(*uploads, **options)
-    return kept[1], key
-
-
-def _preview(read: Table, key: str) -> None:
+def _preview(table: Table, key: str) -> None:
     st.header("Check the columns", anchor=False)
-    rows_place = st.container()
-    layout = _corrected_layout(read, guess_layout(read), key)
-    with rows_place:
-        roles = {getattr(layout, field): label for field, label in _ROLES.items()}
-        roles |= dict.fromkeys(layout.slices, "Slice") | dict.fromkeys(layout.metrics, "Metric")
-        header = (
-            [name, tag("br"), tag("span.chip", roles.get(name, "not used"))] for name in read.header
+    top = st.container()
+    layout = _corrected_layout(table, key)
+    with top:
+        uses: dict[str | None, str] = dict.fromkeys(layout.texts, "Text")
+        for names, use in (layout.slices, "Slice"), (layout.metrics, "Metric"):
+            uses |= dict.fromkeys(names, use)
+        uses |= dict.fromkeys(layout.raters, "Rater")
+        upload_files.show_preview(table, uses | {n: _CHIPS[r] for r, n in layout.roles.items()})
+        try:
+            source = kept("pairs", (key, layout), lambda: to_user_file(table, layout))
+        except SemlensError as error:
+            notice("error", str(error))
+            return
+        aside(_extent(source))
+        upload_files.show_warnings(source.warnings)
+    _offer_study(source, _described(source, key), key)
+
+
+def _corrected_layout(table: Table, key: str) -> Layout:
+    guess, numeric = kept("guess", key, lambda: (guess_layout(table), numeric_columns(table)))
+    main = st.container(horizontal=True, key="fields-columns")
+    extras = st.container(horizontal=True, key="fields-extras")
+    further = st.expander(
+        "Several raters, contrast sets and other texts",
+        expanded=bool(guess.rater or guess.raters or guess.meaning or guess.texts),
+    ).container(horizontal=True, key="fields-further")
+    with further:
+        raters = pick_columns("raters", numeric, guess.raters, key)
+    picked: dict[str, Any] = {}
+    for place, roles in (main, _MAIN_ROLES), (further, ("rater", *CONTRAST_ROLES)):
+        with place:
+            for role in roles:
+                # The raters' columns take the place of these two.
+                is_off = bool(raters) and role in ("gold", "rater")
+                guessed = None if is_off else getattr(guess, role)
+                picked[role] = pick_column(role, table, guessed, f"{is_off}-{key}", disabled=is_off)
+    layout = replace(guess, **picked, raters=raters)
+    taken = {*raters, *(name for role, name in layout.roles.items() if role not in CONTRAST_ROLES)}
+    with extras:
+        scale = _scale(table, layout.rated, key) if layout.rated else None
+        metrics = pick_columns("metrics", [n for n in numeric if n not in taken], (), key)
+        lower = pick_columns("lower", metrics, (), key) if metrics else ()
+        free = [name for name in table.header if name not in {*taken, *metrics}]
+        slices = pick_columns("slices", free, guess.slices, key)
+    with further:
+        texts = pick_columns("texts", free, guess.texts, key)
+    return replace(layout, scale=scale, metrics=metrics, lower=lower, slices=slices, texts=texts)
+
+
+def _scale(table: Table, rated: tuple[str, ...], key: str) -> tuple[float, float]:
+    guess = kept("scale", (key, rated), lambda: guess_scale(table, *rated)) or (0, 1)
+    low, high = (
+        st.number_input(
+            f"{end} possible rating", value=float(value), format="%g", key=f"{end}-{rated}-{key}"
         )
-        rows = (
-            [tag("bdi", _shortened(cell)) for cell in row.cells]
-            for row in read.rows[:_PREVIEW_ROWS]
-        )
-        show(table(header, rows, "preview"))
-        aside(f"Rows in all: {len(read.rows):,}.")
+        for end, value in zip(("Lowest", "Highest"), guess, strict=True)
+    )
+    return low, high
+
+
+def _extent(source: UserFile) -> str:
+    """What the rows have become, in a sentence."""
+    table, pairs = source.table, source.dataset.pairs
+    found = [counted(len(pairs), "pair")]
+    if raters := {rater for pair in pairs for rater, _ in pair.ratings}:
+        found.append(counted(len(raters), "rater"))
+    if sets := {pair.group for pair in pairs if pair.meaning}:
+        found.append(counted(len(sets), "contrast set"))
+    paired = f" The graphs are paired {table.paired}." if table.paired else ""
+    return f"{counted(len(table.rows), 'row gives', 'rows give')} {listed(found)}.{paired}"
+
+
+def _described(source: UserFile, key: str) -> Dataset:
+    """The pairs, with the name and the language that the user gives them."""
+    name, languages = source.table.source, profile.current().languages
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        title = st.text_input(
-            "Name of the study",
-            read.source.rpartition(".")[0] or read.source,
-            max_chars=80,
-            key=f"title-{key}",
-        )
-        language = st.segmented_control(
+        stem = name.removesuffix(".gz").rpartition(".")[0] or name
+        title = st.text_input("Name of the study", stem, max_chars=80, key=f"title-{key}")
+        language = st.selectbox(
             "Language",
-            profile.current().languages,
-            default="eng",
-            format_func=LANGUAGES.__getitem__,
-            required=True,
+            languages,
+            format_func=lambda code: LANGUAGE_NAMES.get(code, code),
+            accept_new_options=not profile.current().fixed_models and len(languages) > 1,
+            help="Pick one, or type any language's code.",
+            width=240,
             key=f"language-{key}",
         )
-    source = to_user_file(read, layout, language)
-    if source.warnings:
-        notice("caution", (tag("p", warning) for warning in source.warnings))
-    _offer_study(source, title.strip() or read.source, key)
+    language = language_code(language or ENGLISH)
+    if language != ENGLISH:
+        aside("Multilingual models are used, and nothing is parsed. ", language_note(language))
+    about = replace(source.dataset.about, title=title.strip() or name, language=language)
+    return replace(source.dataset, about=about)
 
 
-def _corrected_layout(read: Table, guess: Layout, key: str) -> Layout:
-    picked: dict[str, Any] = {}
-    with st.container(horizontal=True, key="fields-columns"):
-        for field, label in _ROLES.items():
-            options = [None, *read.header]
-            index = options.index(getattr(guess, field))
-            picked[field] = st.selectbox(
-                label, options, index, lambda name: name or "none", key=f"{field}-{key}"
-            )
-    free = [name for name in read.header if name not in picked.values()]
-    with st.container(horizontal=True, key="fields-extras"):
-        if picked["gold"]:
-            low, high = guess_scale(read, picked["gold"]) or (0, 1)
-            low = st.number_input(
-                "Lowest possible rating",
-                value=float(low),
-                format="%g",
-                key=f"low-{picked['gold']}-{key}",
-            )
-            high = st.number_input(
-                "Highest possible rating",
-                value=float(high),
-                format="%g",
-                key=f"high-{picked['gold']}-{key}",
-            )
-        numeric = [name for name in numeric_columns(read) if name in free]
-        metrics = st.multiselect(
-            "Columns of scores to compare",
-            numeric,
-            select_all=False,
-            key=f"metrics-{key}",
-        )
-        free = [name for name in free if name not in metrics]
-        slices = st.multiselect(
-            "Columns to slice by",
-            free,
-            [name for name in guess.slices if name in free],
-            select_all=False,
-            key=f"slices-{key}",
-        )
-    scale = (low, high) if picked["gold"] else None
-    return replace(guess, **picked, scale=scale, metrics=tuple(metrics), slices=tuple(slices))
-
-
-def _offer_study(source: UserFile, title: str, key: str) -> None:
-    dataset = source.dataset
+def _offer_study(source: UserFile, dataset: Dataset, key: str) -> None:
     against_gold = source.has_graphs and st.checkbox(
         "Graphs A are a parser's, and graphs B are the gold standard",
         help="The Overview then gives the parser's Smatch, by aspect too, and its worst graphs.",
         key=f"gold-graphs-{key}",
     )
-    offered = {
-        name: metric
-        for name, metric in metrics_for(dataset.about.language).items()
-        if source.has_sentences or metric.needs == "graphs"
-    }
-    usual = ["smatch"] if against_gold else [name for name in usual_names() if name in offered]
+    if against_gold and (unlike := unlike_sentences(dataset.pairs)):
+        remedy = f" See {upload_files.control('pair_by')}." if source.table.paired else ""
+        notice("caution", unlike, remedy)
+    offered = metrics_for(dataset.about.language)
+    can_have_graphs = source.has_graphs or dataset.about.language == ENGLISH
+    usable = [
+        name
+        for name, metric in offered.items()
+        if (source.has_sentences or metric.needs == "graphs")
+        and (can_have_graphs or metric.needs == "sentences")
+    ]
     names = st.pills(
         "Metrics to compute",
-        list(offered),
+        usable,
         selection_mode="multi",
-        default=usual,
+        default=["smatch"] if against_gold else [name for name in offered.usual if name in usable],
         format_func=metric_styles.option,
-        key=f"compute-{against_gold}-{len(offered)}-{key}",
+        key=f"compute-{against_gold}-{usable}-{key}",
     )
-    metrics = [
-        metric
-        for name, metric in offered.items()
-        if name in names or (against_gold and name == "smatch")
-    ]
+    wanted = [name for name in usable if name in names or (against_gold and name == "smatch")]
+    metrics = list(offered.choose(wanted).values())
     cost = progress_bars.download_note(metrics)
     if st.button(
         "Make the study" + (f" ({cost})" if cost else ""),
         type="primary",
         disabled=not (metrics or source.columns),
     ):
-        dataset = replace(
-            dataset, about=replace(dataset.about, title=title, gold_graphs=against_gold)
-        )
-        columns = column_metrics(source.columns, source.table.source)
+        dataset = replace(dataset, about=replace(dataset.about, gold_graphs=against_gold))
+        columns = column_metrics(source.columns, source.table.source, source.lower)
         with st.spinner("Saving the study"):
             name = workspace().add_study(
                 open_study(
@@ -242,17 +240,4 @@ def _offer_study(source: UserFile, title: str, key: str) -> None:
                 )
             )
             runs.start_run(workspace().library.load(name).dataset, metrics)
-        _turn_to(name)
-
-
-def _turn_to(name: str) -> None:
-    st.session_state.pop("table read", None)
-    st.switch_page(
-        SCRIPTS["Overview"],
-        query_params=address.carried({**catalogue.opening(name), "search": None}),
-    )
-
-
-def _shortened(cell: str) -> str:
-    line = " ".join(cell.split())
-    return line if len(line) <= _PREVIEW_CHARACTERS else f"{line[:_PREVIEW_CHARACTERS].rstrip()}…"
+        turn_to(name)

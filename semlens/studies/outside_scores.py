@@ -16,8 +16,10 @@ from semlens.datasets.user_files.pairing import read_scores
 from semlens.datasets.user_files.screening import texts_under
 from semlens.errors import InputError
 from semlens.metrics.given import column_metrics
+from semlens.notebook import import_notes
 from semlens.pairs import Pair
 from semlens.studies.study import Study
+from semlens.studies.workspace import Workspace
 
 _LISTED_IDS = 5
 # The strict one first, since two pairs may differ in case alone.
@@ -106,6 +108,22 @@ def join_scores(study: Study, file: ScoreFile) -> Joined:
     )
     joined = replace(study, dataset=dataset, metrics=study.metrics | added, scores=all_scores)
     return Joined(joined, summary, warnings)
+
+
+def keep_study(workspace: Workspace, study: Study, title: str) -> str:
+    """Save a study with more scores, and give its name.
+
+    A saved study stays in its place. A built-in dataset becomes a new one, with its notes.
+    """
+    about = study.dataset.about
+    if about.name in workspace.library:
+        workspace.library.save(about.name, study)
+        return about.name
+    notes = workspace.notebook.notes(about.name)
+    dataset = replace(study.dataset, about=replace(about, title=title))
+    name = workspace.add_study(replace(study, dataset=dataset))
+    import_notes(workspace.notebook, (replace(note, dataset=name) for note in notes))
+    return name
 
 
 def _score_columns(table: Table, keys: Sequence[str | None]) -> list[str]:

@@ -15,6 +15,7 @@ from semlens.datasets.user_files.pairing import UserFile, to_user_file
 from semlens.datasets.user_files.scales import guess_scale
 from semlens.datasets.user_files.uploads import (
     Upload,
+    are_graph_files,
     from_disk,
     likeliest_sheet,
     read_upload,
@@ -25,6 +26,7 @@ __all__ = [
     "Layout",
     "Upload",
     "UserFile",
+    "are_graph_files",
     "corrected_layout",
     "describe_guess",
     "from_disk",

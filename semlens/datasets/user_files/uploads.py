@@ -39,14 +39,21 @@ def from_disk(path: Path | str) -> Upload:
 
 def sheet_names(upload: Upload) -> list[str]:
     """The sheets of a workbook. Any other file has none."""
-    text_files.check_size(len(upload.content), upload.name)
-    is_workbook = workbooks.is_workbook(upload.content)
-    return workbooks.list_sheets(upload.content, upload.name) if is_workbook else []
+    content = _unpacked(upload).content
+    return workbooks.list_sheets(content, upload.name) if workbooks.is_workbook(content) else []
 
 
 def likeliest_sheet(upload: Upload) -> str:
     """The sheet of a workbook that is read unless another is named."""
-    return workbooks.likeliest_sheet(upload.content, upload.name)
+    return workbooks.likeliest_sheet(_unpacked(upload).content, upload.name)
+
+
+def are_graph_files(*uploads: Upload) -> bool:
+    """Whether files are all of PENMAN graphs, so that there is a choice of how to pair them."""
+    return all(
+        not _is_table(upload, surely=True) and graph_files.holds_graphs(_text(upload).text)
+        for upload in map(_unpacked, uploads)
+    )
 
 
 def read_upload(

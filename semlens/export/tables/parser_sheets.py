@@ -1,57 +1,77 @@
 """A parser's scores against gold graphs, as tables."""
 
-from semlens.analysis.summary import Summary
-from semlens.export.tables.sheets import Cell, Figure, Sheet, render
+from semlens.analysis.schema import Json
+from semlens.base.wording import counted
+from semlens.export.tables.sheets import Bar, Cell, Dot, Figure, Sheet, Text, render
 
-WORST_SHOWN = 10
+_WORST_PRINTED = 10
+_F = Text("F", term="F")
+_COUNTS = ("System triples", "Gold triples")
 
 
-def parser_headline(found: Summary) -> str:
+def parser_headline(found: Json) -> str:
+    """The finding, in a sentence."""
     micro, macro = found["micro"]["f1"]["value"], found["macro"]["f1"]["value"]
     return (
-        f"On {found['n']:,} graphs, the parser reaches a Smatch of {micro:.3f} over all triples "
-        f"(micro), and {macro:.3f} as the mean of the graphs (macro)."
+        f"On {counted(found['n'], 'graph')}, the parser reaches a Smatch of {micro:.3f} over all "
+        f"triples (micro), and {macro:.3f} as the mean of the graphs (macro)."
     )
 
 
-def parser_sheets(found: Summary, most_worst: int | None = None) -> dict[str, Sheet]:
-    micro, signatures = found["micro"], [found["signature"]]
-    totals = {
-        "Micro precision": micro["precision"],
-        "Micro recall": micro["recall"],
-        "Micro F": micro["f1"],
-        "Macro F": found["macro"]["f1"],
-    }
-    overall: list[list[Cell]] = [[name, Figure(**each)] for name, each in totals.items()]
-    aspects: list[list[Cell]] = [
-        [each[key] for key in ("name", "precision", "recall", "f1", "system", "gold")]
+def overall_sheet(found: Json, scope: str = "") -> Sheet:
+    """Micro and macro Smatch, with their intervals."""
+    micro = found["micro"]
+    totals = (
+        (Text("Micro precision", term="precision"), micro["precision"]),
+        (Text("Micro recall", term="recall"), micro["recall"]),
+        (Text("Micro F", term="F"), micro["f1"]),
+        (Text("Macro F", term="F"), found["macro"]["f1"]),
+    )
+    rows: list[list[Cell]] = [
+        [name, Figure(**each, why="no system graph can be read", picture=Dot("smatch"))]
+        for name, each in totals
+    ]
+    return Sheet(
+        "Smatch",
+        ["Measure", Text("Score", term="95% interval")],
+        rows,
+        ["The 95% intervals come from resampling the graphs."],
+        [found["signature"]],
+        scope,
+        key=found["notes"],
+    )
+
+
+def aspects_sheet(found: Json, scope: str = "") -> Sheet:
+    """Smatch on some of the triples, such as negation or names."""
+    rows: list[list[Cell]] = [
+        [
+            Text(each["name"], tip=each["rule"]),
+            Figure(each["precision"], why="no system graph has any"),
+            Figure(each["recall"], why="no gold graph has any"),
+            Figure(each["f1"], why="no graph has any", picture=Bar(each["f1"], "smatch")),
+            each["system"],
+            each["gold"],
+        ]
         for each in found["aspects"]
     ]
-    worst: list[list[Cell]] = [
-        [each[key] for key in ("id", "f1", "matched", "system", "gold", "problem")]
-        for each in found["worst"][:most_worst]
-    ]
     absent = [each["name"] for each in found["aspects"] if each["f1"] is None]
-    not_applicable = [f"In no graph, so not applicable: {', '.join(absent)}."] * bool(absent)
-    counts = ["System triples", "Gold triples"]
-    intervals = "The 95% intervals come from resampling the graphs."
-    return {
-        "overall": Sheet(
-            "Smatch", ["Measure", "Score"], overall, [intervals, *found["notes"]], signatures
-        ),
-        "aspects": Sheet(
-            "By aspect",
-            ["Aspect", "Precision", "Recall", "F", *counts],
-            aspects,
-            not_applicable,
-            signatures,
-        ),
-        "worst": Sheet(
-            "The worst graphs", ["Id", "F", "Matched", *counts, "Problem"], worst, (), signatures
-        ),
-    }
+    key = [f"In no graph, so not applicable: {', '.join(absent)}."] if absent else []
+    header = ["Aspect", "Precision", "Recall", _F, *_COUNTS]
+    return Sheet("By aspect", header, rows, (), [found["signature"]], scope, key)
 
 
-def parser_text(found: Summary) -> str:
-    tables = (render(sheet, "text") for sheet in parser_sheets(found, WORST_SHOWN).values())
-    return "\n".join([f"{parser_headline(found)}\n", *tables])
+def worst_sheet(found: Json, most: int | None = None, scope: str = "") -> Sheet:
+    """The graphs by rising F."""
+    rows: list[list[Cell]] = [
+        [each[key] for key in ("id", "f1", "matched", "system", "gold", "problem")]
+        for each in found["worst"][:most]
+    ]
+    header = ["Id", _F, "Matched", *_COUNTS, "Problem"]
+    return Sheet("The worst graphs", header, rows, (), [found["signature"]], scope)
+
+
+def parser_text(found: Json) -> str:
+    """The headline and the three tables, for a terminal."""
+    sheets = overall_sheet(found), aspects_sheet(found), worst_sheet(found, _WORST_PRINTED)
+    return "\n".join([f"{parser_headline(found)}\n", *(render(sheet, "text") for sheet in sheets)])

@@ -4,6 +4,7 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS
 
 from semlens.base import limits
 from semlens.datasets.user_files import likeliest_sheet, sheet_names
@@ -12,6 +13,7 @@ from tests.datasets.user_files.reading import opened, table_of, triples, upload
 
 PAIRS = [["sentence_a", "sentence_b", "gold"], ["Owls hunt.", "NA", 4.5]]
 SHEET = "xl/worksheets/sheet1.xml"
+STRINGS_TYPE = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/>'.encode()
 
 
 def workbook(formats=None, **sheets):
@@ -27,14 +29,19 @@ def workbook(formats=None, **sheets):
     return out.getvalue()
 
 
-def edited(change):
+def edited(change, shared_strings=None):
+    """A workbook with its sheet's XML changed, and perhaps with the XML of shared strings."""
     out = io.BytesIO()
     with (
         zipfile.ZipFile(io.BytesIO(workbook(pairs=PAIRS))) as old,
         zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as new,
     ):
         for name in old.namelist():
-            new.writestr(name, change(old.read(name)) if name == SHEET else old.read(name))
+            content = old.read(name)
+            if shared_strings and name == "[Content_Types].xml":
+                content = content.replace(b"</Types>", STRINGS_TYPE + b"</Types>")
+                new.writestr("xl/strings.xml", shared_strings)
+            new.writestr(name, change(content) if name == SHEET else content)
     return out.getvalue()
 
 

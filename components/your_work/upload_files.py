@@ -1,0 +1,167 @@
+"""From uploaded files to a table, and the preview of how it is read."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import streamlit as st
+
+from components.html.markup import join, notice, show, tag
+from components.shell.tables import drawn
+from semlens.datasets.tables import Table
+from semlens.datasets.user_files import (
+    Upload,
+    are_graph_files,
+    likeliest_sheet,
+    read_upload,
+    sheet_names,
+)
+from semlens.export.tables.sheets import Drawn, Sheet
+
+T = TypeVar("T")
+
+# The page's fields, by the names under which messages ask for them.
+LABELS = {
+    "sentence_a": "Sentence A",
+    "sentence_b": "Sentence B",
+    "gold": "Rating",
+    "id": "Pair id",
+    "amr_a": "Graph A",
+    "amr_b": "Graph B",
+    "source": "Source",
+    "rater": "Rater of the row",
+    "raters": "A column for each rater",
+    "set": "Contrast set",
+    "variant": "Variant",
+    "meaning": "Meaning kept or changed",
+    "metrics": "Columns of scores to compare",
+    "lower": "Lower is more alike in",
+    "slices": "Columns to slice by",
+    "texts": "Texts to show with a pair",
+    "header": "The first row holds",
+    "sheet": "Sheet",
+    "pair_by": "Pair the graphs",
+}
+_OTHER_CONTROLS = {
+    "scale": "the lowest and highest possible rating",
+    **dict.fromkeys(("text_files", "graph_files"), "the upload field"),
+}
+_HEADER = {"Guess": None, "Names": True, "A pair": False}
+_PAIR_BY = {"Guess": None, "By id": "id", "In order": "order", "By sentence": "sentence"}
+_PREVIEW_ROWS, _PREVIEW_CHARACTERS = 4, 56
+_KEPT = "read from uploads"
+
+
+class _Found(NamedTuple):
+    """What decides which choices the files need."""
+
+    sheets: list[str]
+    sheet: str | None
+    are_graphs: bool
+
+
+def control(name: str) -> str:
+    """A field of this page, as a message names it."""
+    return _OTHER_CONTROLS.get(name) or f"“{LABELS[name]}”"
+
+
+def kept(slot: str, key: Hashable, work: Callable[[], T]) -> T:
+    """The result of `work`, done again only for another key. A large file takes seconds to read."""
+    slots = st.session_state.setdefault(_KEPT, {})
+    if slot not in slots or slots[slot][0] != key:
+        slots[slot] = key, work()
+    return slots[slot][1]
+
+
+def forget_uploads() -> None:
+    """Free what was read from the files."""
+    st.session_state.pop(_KEPT, None)
+
+
+def read_table(uploads: list[Upload], key: str) -> tuple[Table, str]:
+    """The table, after the choices of how to read it, and a key that changes with those."""
+    options: dict[str, Any] = {}
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        if len(uploads) == 2 and st.toggle("Swap the two files", key=f"swap-{key}"):
+            uploads = uploads[::-1]
+        found = kept("found", (key, uploads[0].name), lambda: _look_into(uploads))
+        if found.are_graphs:
+            options["pair_by"] = _one_of("pair_by", _PAIR_BY, key)
+        elif len(uploads) == 2 and st.toggle(
+            "The second holds the first one's ratings", key=f"ratings-{key}"
+        ):
+            options["ratings"] = uploads.pop()
+        if len(uploads) == 1:
+            if len(found.sheets) > 1:
+                at = found.sheets.index(found.sheet or found.sheets[0])
+                options["sheet"] = st.selectbox("Sheet", found.sheets, at, key=f"sheet-{key}")
+            options["header"] = _one_of("header", _HEADER, key)
+    choices = (options.get(name) for name in ("sheet", "header", "pair_by"))
+    key = "-".join(map(str, (key, uploads[0].name, len(uploads), *choices)))
+    return kept("table", key, lambda: read_upload(*uploads, **options, controls=control)), key
+
+
+def pick_column(role: str, table: Table, guess: str | None, key: str, **more: Any) -> str | None:
+    """A field for the column that has a role, if any has."""
+    options = [None, *table.header]
+    return st.selectbox(
+        LABELS[role],
+        options,
+        options.index(guess),
+        lambda name: name or "none",
+        key=f"{role}-{key}",
+        **more,
+    )
+
+
+def pick_columns(
+    use: str, options: Sequence[str], guess: Sequence[str], key: str
+) -> tuple[str, ...]:
+    """A field for the columns that are put to one use."""
+    default = [name for name in guess if name in options]
+    return tuple(
+        st.multiselect(
+            LABELS[use],
+            options,
+            default,
+            select_all=False,
+            placeholder="none",
+            key=f"{use}-{key}",
+        )
+    )
+
+
+def show_preview(table: Table, uses: Mapping[str | None, str]) -> None:
+    """The first rows, under each heading what the column is used as."""
+    header = [
+        Drawn(name, join(name, tag("br"), tag("span.chip", uses.get(name, "not used"))))
+        for name in table.header
+    ]
+    rows = [
+        [Drawn(cell, tag("bdi", _shortened(cell))) for cell in row.cells]
+        for row in table.rows[:_PREVIEW_ROWS]
+    ]
+    show(drawn(Sheet("The first rows", header, rows, style="preview")))
+
+
+def show_warnings(warnings: Sequence[str]) -> None:
+    """What the user should know of a file, if anything."""
+    if warnings:
+        notice("caution", (tag("div", warning) for warning in warnings))
+
+
+def _look_into(uploads: list[Upload]) -> _Found:
+    sheets = sheet_names(uploads[0])
+    sheet = likeliest_sheet(uploads[0]) if len(sheets) > 1 else None
+    return _Found(sheets, sheet, len(uploads) == 2 and are_graph_files(*uploads))
+
+
+def _one_of(name: str, meanings: Mapping[str, T], key: str) -> T:
+    picked = st.segmented_control(
+        LABELS[name], list(meanings), default="Guess", required=True, key=f"{name}-{key}"
+    )
+    return meanings[picked]
+
+
+def _shortened(cell: str) -> str:
+    line = " ".join(cell[: 10 * _PREVIEW_CHARACTERS].split())
+    return line if len(line) <= _PREVIEW_CHARACTERS else f"{line[:_PREVIEW_CHARACTERS].rstrip()}…"
