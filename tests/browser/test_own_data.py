@@ -6,7 +6,10 @@ import io
 import pytest
 from playwright.sync_api import expect
 
+from semlens.datasets import load_dataset
 from tests.browser.dashboard import go_to, point_at_a_pair, score, settle, visit
+from tests.datasets.user_files.reading import CASES
+from tests.datasets.user_files.test_workbooks import PAIRS, workbook
 
 GRAPHS = ["(o / owl)", "(h / hunt-01 :ARG0 (o / owl))", "(h / hunt-01 :ARG0 (b / bat))"]
 MARKUP = "<img src=x> =1+1 **b** %_&\\ שלום"
@@ -50,6 +53,14 @@ def keep_only_smatch(page):
         settle(page)
 
 
+def pick(page, field, option):
+    # Typing opens the list again if scrolling to the field has closed it.
+    page.get_by_role("combobox", name=field).click()
+    page.get_by_role("combobox", name=field).press_sequentially(option, delay=200)
+    page.get_by_role("option", name=option).click()
+    page.keyboard.press("Escape")
+
+
 def download(page, name):
     with page.expect_download() as started:
         page.get_by_role("button", name=name).locator("visible=true").click()
@@ -60,11 +71,7 @@ def test_a_spreadsheet_becomes_a_study_that_opens_elsewhere(page, url, serve, tm
     upload(page, url, spreadsheet(tmp_path / "mine.csv", 12))
     expect(page.locator("table.preview th", has_text="Human")).to_contain_text("Rating")
     expect(page.locator("table.preview td").first).to_have_text(MARKUP)
-    # Typing opens the list again if scrolling to the field has closed it.
-    page.get_by_role("combobox", name="Columns of scores").click()
-    page.get_by_role("combobox", name="Columns of scores").press_sequentially("BLEU", delay=200)
-    page.get_by_role("option", name="BLEU").click()
-    page.keyboard.press("Escape")
+    pick(page, "Columns of scores", "BLEU")
     expect(page.locator("table.preview th", has_text="BLEU")).to_contain_text("Metric")
     keep_only_smatch(page)
     page.get_by_role("button", name="Make the study").click()
@@ -129,3 +136,49 @@ def test_the_example_table_can_be_downloaded_and_uploaded_again(page, serve, tmp
     started.value.save_as(tmp_path / "example.csv")
     page.locator("input[type=file]").set_input_files(tmp_path / "example.csv")
     expect(page.locator("table.preview .chip")).to_have_text(["Sentence A", "Sentence B", "Rating"])
+
+
+def test_the_preview_names_a_bad_line_and_two_tables(page, url):
+    upload(page, url, CASES / "missing-value-code.csv")
+    expect(page.locator(".notice.caution")).to_contain_text("line 4: the rating -99 is outside")
+    expect(page.locator(".notice.caution")).not_to_contain_text("--")
+    expect(page.get_by_role("spinbutton", name="Lowest possible rating")).to_have_value("0")
+    page.locator("input[type=file]").set_input_files(CASES / "stray-quote.csv")
+    expect(page.locator(".notice.error")).to_contain_text("are two tables")
+
+
+def test_a_workbook_opens_on_its_data_with_its_raters(page, url, tmp_path):
+    rows = [[*PAIRS[1][:2], 4, "ana"], [*PAIRS[1][:2], 2, "bo"]]
+    sheets = {"Read me": [["What", "Owls"]], "Data": [[*PAIRS[0], "rater"], *rows]}
+    (tmp_path / "book.xlsx").write_bytes(workbook(**sheets))
+    upload(page, url, tmp_path / "book.xlsx")
+    expect(page.get_by_text("2 rows give 1 pair and 2 raters.")).to_be_visible()
+
+
+def test_a_file_over_the_limit_gives_its_reason_in_plain_sight(page, url):
+    visit(page, f"{url}/Data")
+    page.locator("input[type=file]").evaluate(
+        """(input) => {
+          const files = new DataTransfer();
+          files.items.add(new File([new ArrayBuffer(201 << 20)], "large.csv"));
+          input.files = files.files;
+          input.dispatchEvent(new Event("change", { bubbles: true }));
+        }"""
+    )
+    reason = page.get_by_test_id("stFileChip").get_by_role("alert")
+    expect(reason).to_contain_text("200")
+    assert reason.bounding_box()["width"] > 100
+
+
+def test_scores_from_elsewhere_join_a_built_in_dataset(page, url, tmp_path):
+    pairs = load_dataset("probes").pairs
+    rows = "".join(f"{pair.id},{5 - pair.gold},It is of set {pair.group}.\n" for pair in pairs[1:])
+    (tmp_path / "judge.csv").write_text(f"id,gap,why\n{rows}")
+    visit(page, f"{url}/Data?dataset=probes&add=scores")
+    page.locator("input[type=file]").set_input_files(tmp_path / "judge.csv")
+    expect(page.get_by_text("to 299 of 300 pairs, by id")).to_be_visible()
+    expect(page.locator(".notice.caution")).to_contain_text("no row for 1 pair")
+    pick(page, "Lower is more alike in", "gap")
+    settle(page)
+    page.get_by_role("button", name="Add the scores").click()
+    expect(page.locator("p.lead")).to_contain_text("gap (negated)")

@@ -48,9 +48,8 @@ def collect_rows(rows: Iterable[Row], source: str) -> list[Row]:
     for row in rows:
         kept.append(row)
         cells += len(row.cells)
-        if len(kept) % 1024 == 0:
-            check_shape(len(kept), 0, source)
-            check_cells(cells, source)
+        check_shape(len(kept), 0, source)
+        check_cells(cells, source)
     return kept
 
 

@@ -65,7 +65,7 @@ def bare(heading: str) -> str:
 
 def names_both_sides(cells: Iterable[str]) -> bool:
     """Whether a row is surely the header."""
-    names = set(map(bare, cells))
+    names = set(map(bare, set(cells)))
     return any(a in names and b in names for a, b in (*SENTENCES, *GRAPHS))
 
 
