@@ -50,4 +50,4 @@ def _with_sentences(sheet: Sheet, view: View) -> Sheet:
         for id_, *rest in sheet.rows
     ]
     header = [*pair_lists.PAIR_HEADER, *sheet.header[1:]]
-    return replace(sheet, header=header, rows=rows, style="pairs")
+    return replace(sheet, header=header, rows=rows, style="pairs worst")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
+from markupsafe import Markup
 
 from components.html.markup import join, notice, show, tag
 from components.shell.tables import drawn
@@ -42,7 +43,7 @@ LABELS = {
     "pair_by": "Pair the graphs",
 }
 _OTHER_CONTROLS = {
-    "scale": "the lowest and highest possible rating",
+    "scale": "“Lowest” and “Highest possible rating”",
     **dict.fromkeys(("text_files", "graph_files"), "the upload field"),
 }
 _HEADER = {"Guess": None, "Names": True, "A pair": False}
@@ -137,7 +138,7 @@ def show_preview(table: Table, uses: Mapping[str | None, str]) -> None:
         for name in table.header
     ]
     rows = [
-        [Drawn(cell, tag("bdi", _shortened(cell))) for cell in row.cells]
+        [Drawn(cell, _cell(_shortened(cell))) for cell in row.cells]
         for row in table.rows[:_PREVIEW_ROWS]
     ]
     show(drawn(Sheet("The first rows", header, rows, style="preview")))
@@ -160,6 +161,10 @@ def _one_of(name: str, meanings: Mapping[str, T], key: str) -> T:
         LABELS[name], list(meanings), default="Guess", required=True, key=f"{name}-{key}"
     )
     return meanings[picked]
+
+
+def _cell(text: str) -> Markup:
+    return tag("td.prose" if " " in text else "td", tag("bdi", text))
 
 
 def _shortened(cell: str) -> str:

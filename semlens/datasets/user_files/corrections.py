@@ -134,7 +134,8 @@ def _check_ratings(table: Table, layout: Layout) -> None:
     control = table.controls
     if layout.scale and not -math.inf < layout.scale[0] < layout.scale[1] < math.inf:
         low, high = layout.scale
-        raise InputError(f"{control('scale')} must run from low to high, not {low:g} to {high:g}")
+        cause = f"the scale ({control('scale')}) must run from low to high"
+        raise InputError(f"{cause}, not {low:g} to {high:g}")
     if layout.raters and (other := "gold" if layout.gold else "rater" if layout.rater else ""):
         cause = f"with {control('raters')}, a pair's rating is the mean of those columns"
         raise InputError(f"{cause}; leave out {control(other)}", source=table.source)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from semlens.datasets.tables import Table, column_name
 from semlens.datasets.user_files import synonyms
-from semlens.datasets.user_files.cells import Content, content_of, is_missing, is_number
+from semlens.datasets.user_files.cells import Content, content_of, is_number
 from semlens.datasets.user_files.scales import guess_scale
 
 CONTRAST_ROLES = ("set", "variant", "meaning")
@@ -64,14 +64,16 @@ def guess_layout(table: Table) -> Layout:
     source = columns.take_source(sentences_known=bool(sentence_a or amr_a))
     if sentence_a is None:
         sentence_a, sentence_b = columns.take_two("sentences")
-    rater = columns.take_rater([sentence_a, sentence_b, amr_a, amr_b])
+    distinct = columns.count_pairs([sentence_a, sentence_b, amr_a, amr_b])
+    rater = columns.take_rater(pairs_repeat=distinct < len(table.rows))
     id_ = columns.take_id(may_repeat=bool(rater))
     raters = () if rater else columns.take_raters()
     gold = None if raters else columns.take_rating()
+    pairs = distinct if rater else len(table.rows)
     slices = tuple(
         name
         for name in table.header
-        if _few_labels(columns.cells[name]) and (name in contrast or columns.can_slice(name))
+        if _few_labels(columns.cells[name]) and (name in contrast or columns.can_slice(name, pairs))
     )
     return Layout(
         *(sentence_a, sentence_b, gold, amr_a, amr_b, id_, source),
@@ -166,11 +168,14 @@ class _Columns:
             return None, None, None
         return self._take(sets), self._take(variants), meaning
 
-    def take_rater(self, sides: Sequence[str | None]) -> str | None:
+    def count_pairs(self, sides: Sequence[str | None]) -> int:
+        """How many different pairs there are in these columns."""
+        return len(set(zip(*(self.cells[name] for name in sides if name), strict=True)))
+
+    def take_rater(self, pairs_repeat: bool) -> str | None:
         """A column with a name such as `annotator` holds raters only if a pair has several rows."""
-        pairs = list(zip(*(self.cells[name] for name in sides if name), strict=True))
-        repeats = len(set(pairs)) < len(pairs)
-        return self._take(self._named(["rater"]) or self._named(synonyms.RATERS if repeats else ()))
+        others = self._named(synonyms.RATERS) if pairs_repeat else []
+        return self._take(self._named(["rater"]) or others)
 
     def take_raters(self) -> tuple[str, ...]:
         """Columns such as rater1 and rater2, unless another is named as the rating."""
@@ -212,18 +217,19 @@ class _Columns:
             or [name for name in numeric if _may_be_rating(self.table, name)]
         )
 
-    def can_slice(self, heading: str) -> bool:
-        """Whether a column without a role sorts pairs into kinds, and is no id or score."""
+    def can_slice(self, heading: str, pairs: int) -> bool:
+        """Whether a column without a role sorts pairs into kinds, and is no id, score or remark."""
         if heading not in self.free or synonyms.names_an_id(heading):
             return False
-        cells = self.cells[heading]
+        values = set(self.cells[heading]) - {""}
         if self.content[heading] != "numbers":
-            return len(cells) < 3 or not (all(cells) and _all_differ(cells))
-        values = [cell for cell in cells if not is_missing(cell)]
+            is_prose = all(" " in value and value.endswith((".", "?", "!")) for value in values)
+            return not is_prose and (pairs < 3 or len(values) < pairs)
+        numbers = list(filter(is_number, values))
         return (
             not synonyms.SCORES.search(self.free[heading])
-            and all(value.isdecimal() for value in values if is_number(value))
-            and len(set(values)) <= len(values) / 2
+            and all(map(str.isdecimal, numbers))
+            and len(numbers) <= pairs / 2
         )
 
     def _named(self, names: Iterable[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from semlens.analysis.schema import Json
 from semlens.base.wording import counted
-from semlens.export.tables.sheets import Bar, Cell, Dot, Figure, Sheet, Text, render
+from semlens.export.tables.sheets import Bar, Cell, Column, Dot, Figure, Sheet, Text, render
 
 _WORST_PRINTED = 10
 _F = Text("F", term="F")
@@ -57,18 +57,36 @@ def aspects_sheet(found: Json, scope: str = "") -> Sheet:
     ]
     absent = [each["name"] for each in found["aspects"] if each["f1"] is None]
     key = [f"In no graph, so not applicable: {', '.join(absent)}."] if absent else []
-    header = ["Aspect", "Precision", "Recall", _F, *_COUNTS]
-    return Sheet("By aspect", header, rows, (), [found["signature"]], scope, key)
+    signatures = [found["signature"]]
+    return Sheet(
+        "By aspect",
+        ["Aspect", "Precision", "Recall", _F, *_COUNTS],
+        rows,
+        (),
+        signatures,
+        scope,
+        key,
+    )
 
 
 def worst_sheet(found: Json, most: int | None = None, scope: str = "") -> Sheet:
     """The graphs by rising F."""
     rows: list[list[Cell]] = [
-        [each[key] for key in ("id", "f1", "matched", "system", "gold", "problem")]
+        [
+            each["id"],
+            each["problem"] or f"{each['matched']} of {each['gold']}",
+            *(each[key] for key in ("f1", "matched", "system", "gold", "problem")),
+        ]
         for each in found["worst"][:most]
     ]
-    header = ["Id", _F, "Matched", *_COUNTS, "Problem"]
-    return Sheet("The worst graphs", header, rows, (), [found["signature"]], scope)
+    details = [Column(heading, "file") for heading in ("Matched", *_COUNTS, "Problem")]
+    return Sheet(
+        "The worst graphs",
+        ["Id", Column("Gold triples found", "page"), _F, *details],
+        rows,
+        signatures=[found["signature"]],
+        scope=scope,
+    )
 
 
 def parser_text(found: Json) -> str:
