@@ -5,29 +5,13 @@ from collections.abc import Mapping, Sequence
 from markupsafe import Markup
 
 from components.html import metric_styles
-from components.html.markup import Content, join, number, tag
+from components.html.markup import join, number, tag
 from semlens.base.wording import typeset
 from semlens.export.figures.palette import RATING_COLOUR
 
 Z_REACH = 3
 _FEW_LANES, _LANE_REMS = 6, 0.45
 _ABOVE, _BELOW = "#b5479c", "#4f9a3c"  # neither is a metric's colour
-
-
-def estimate(
-    metric: str,
-    value: float | None,
-    interval: Sequence[float] | None,
-    *,
-    low: float = 0,
-    form: str = ".3f",
-    why: str = "",
-) -> Markup:
-    """A figure, its interval, and both drawn on a line from `low` to 1."""
-    if value is None:
-        return tag("span.absent", f"– {why}")
-    figures = tag("b", number(value, form)), tag("small", span(interval, form))
-    return tag("span.estimate", figures, track(metric, value, interval, low))
 
 
 def track(metric: str, value: float, interval: Sequence[float] | None, low: float) -> Markup:
@@ -66,10 +50,6 @@ def shade(metric: str, strength: float | None) -> str:
 def signed_shade(value: float, reach: float) -> str:
     """A cell's style for a value either side of 0."""
     return _tint(_ABOVE if value > 0 else _BELOW, abs(value) / reach if value == value else 0)
-
-
-def shaded(metric: str, strength: float | None, *content: Content) -> Markup:
-    return tag("td.heat", *content, style=shade(metric, strength))
 
 
 def z_strip(z: Mapping[str, float], raw: Mapping[str, float], rating_z: float) -> Markup:

@@ -1,7 +1,6 @@
 """HTML in which text stays text. Streamlit's own messages would read users' text as Markdown."""
 
 import re
-from collections.abc import Iterable
 from typing import Literal
 
 import streamlit as st
@@ -21,7 +20,6 @@ __all__ = [
     "sentence",
     "show",
     "stack",
-    "table",
     "tag",
     "tip",
     "typeset",
@@ -63,14 +61,6 @@ def number(value: float | None, form: str = ".3f", why: str = "") -> Markup:
     return tag("data", typeset(value, form), value=float(value))
 
 
-def table(header: Iterable[Content], rows: Iterable[Iterable[Content]], kind: str = "") -> Markup:
-    """A table that scrolls sideways on a phone. A cell may be a ready `td`."""
-    head = tag("tr", (tag("th", cell, scope="col") for cell in header))
-    body = (tag("tr", map(_cell, row)) for row in rows)
-    grid = tag(f"table.{kind}" if kind else "table", tag("thead", head), tag("tbody", body))
-    return tag("div.sheet", grid)
-
-
 def as_text(text: str) -> str:
     """Text for a Streamlit label, which reads Markdown."""
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
@@ -80,8 +70,3 @@ def sentence(error: object) -> str:
     """An error's message as a sentence."""
     text = str(error)
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?")) else ".")
-
-
-def _cell(content: Content) -> Markup:
-    is_cell = isinstance(content, Markup) and content.startswith(Markup("<td"))
-    return Markup(content) if is_cell else tag("td", content)

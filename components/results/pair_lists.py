@@ -173,17 +173,6 @@ def pair_cells(pair: Pair, params: address.Params) -> list[Cell]:
     ]
 
 
-def opening_cells(pair: Pair, params: address.Params) -> list[Markup]:
-    """A row's id and sentences, which both open the pair."""
-    link = address.href("Pair", {**params, "id": pair.id})
-    texts = [text for text in (pair.sentence_a, pair.sentence_b) if text] or ["(graphs only)"]
-    sentences = (tag("span", text, dir="auto") for text in texts)
-    return [
-        tag("a", pair.id, href=link, tabindex=-1),
-        tag("td.sentences", tag("a", sentences, href=link)),
-    ]
-
-
 def show_pairs(view: View, listed: PairList, metrics: list[str], most: int | None = None) -> None:
     """Each pair with the metrics' z-scores drawn beside the rating's. Its file has them all."""
     study, all_z, rated = view.study, view.z, view.rated

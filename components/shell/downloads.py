@@ -6,11 +6,9 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from components.html.markup import show
-from components.shell.table_reading import read_sheet
 from components.shell.tables import drawn
 from semlens.export.tables.sheets import FORMATS, LatexStyle, Sheet, render
 
@@ -31,25 +29,17 @@ def show_sheet(sheet: Sheet, name: str = "", whole: Callable[[], Sheet] | None =
     Its files are called by `name`, or else its title, which no other table of the page may have.
     Where the page shows only some of the rows, `whole` gives all of them for the files.
     """
-    show_table(name or sheet.title, drawn(sheet), whole or (lambda: sheet))
-
-
-def show_table(title: str, table: Markup, sheet: Callable[[], Sheet] | None = None) -> None:
-    """Without a `sheet` of its own, a table is saved as it reads on the page."""
-    make = sheet or partial(read_sheet, title, table)
-
-    choices = latex_choices()
+    name, choices = name or sheet.title, latex_choices()
 
     def file(format_: str) -> str:
-        text = render(make(), format_, LatexStyle(**choices))
+        text = render(whole() if whole else sheet, format_, LatexStyle(**choices))
         return EXCEL_MARK + text if format_ == "csv" else text
 
-    with st.container(key=f"table-{_slug(title)}", gap=None):
-        show(table)
-        if "<table" in table:
-            files = {FORMATS[f].title: (FORMATS[f].extension, partial(file, f)) for f in _FORMATS}
-            with offer_files(title, files):
-                offer_latex_options(_slug(title))
+    files = {FORMATS[f].title: (FORMATS[f].extension, partial(file, f)) for f in _FORMATS}
+    with st.container(key=f"table-{_slug(name)}", gap=None):
+        show(drawn(sheet))
+        with offer_files(name, files):
+            offer_latex_options(_slug(name))
 
 
 def latex_choices() -> dict[str, Any]:
@@ -65,20 +55,20 @@ def offer_latex_options(place: str) -> None:
         return
     choices = latex_choices()
 
-    def bound(option: str, value: object, meanings: Mapping[Any, object]) -> dict[str, Any]:
+    def bound(option: str, value: object) -> dict[str, Any]:
         key = f"latex-{place}-{option}"
         st.session_state[key] = value
-        return {
-            "key": key,
-            "on_change": lambda: choices.update({option: meanings[st.session_state[key]]}),
-        }
+
+        def keep() -> None:
+            picked = st.session_state[key]
+            choices[option] = _WIDTHS[picked] if option == "wide" else picked
+
+        return {"key": key, "on_change": keep}
 
     width = next(label for label, wide in _WIDTHS.items() if wide is choices.get("wide"))
-    panel.radio("Width", list(_WIDTHS), **bound("wide", width, _WIDTHS))
+    panel.radio("Width", list(_WIDTHS), **bound("wide", width))
     for option, label in _SWITCHES.items():
-        panel.checkbox(
-            label, **bound(option, choices.get(option, False), {True: True, False: False})
-        )
+        panel.checkbox(label, **bound(option, choices.get(option, False)))
 
 
 def offer_files(
