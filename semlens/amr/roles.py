@@ -20,6 +20,7 @@ _ROLES = {
     ":calendar": "the calendar that a date belongs to",
     ":cause": "what brings it about",
     ":century": "the century of a date",
+    ":compared-to": "what it is compared with, in AMR before 3.0",
     ":concession": "what it holds in spite of",
     ":condition": "what must hold for it to hold",
     ":conj-as-if": "what it is likened to, with “as if”",
