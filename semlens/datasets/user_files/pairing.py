@@ -93,6 +93,8 @@ class _Reader:
         ids, sources = self._labels(layout.id), self._labels(layout.source)
         slices, texts = ({n: self._labels(n) for n in ns} for ns in (layout.slices, layout.texts))
         contrasts = self._contrasts(a if layout.sentence_a else amr_a)
+        if layout.meaning and layout.meaning in slices:
+            slices[layout.meaning] = [meaning for _, _, meaning in contrasts]
         pairs = []
         for at, row in enumerate(table.rows):
             if row.fault:

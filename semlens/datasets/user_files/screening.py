@@ -40,9 +40,10 @@ def screened(table: Table, layout: Layout) -> tuple[Table, list[str]]:
         ),
     ]
     said = {at for causes in kinds for at in causes}
-    # With graphs in every row, a file need have no sentences at all.
-    if layout.sentence_a and layout.sentence_b and any(table.column(layout.sentence_a)):
-        kinds.append(_unless(said, _odd_sentences(table, layout.sentence_a, layout.sentence_b)))
+    sentences = [heading for heading in (layout.sentence_a, layout.sentence_b) if heading]
+    # Beside graphs, a side need have no sentences at all.
+    if len(sentences) == 2 and (not layout.amr_a or all(map(any, map(table.column, sentences)))):
+        kinds.append(_unless(said, _odd_sentences(table, *sentences)))
     for side, graphs in ("a", layout.amr_a), ("b", layout.amr_b):
         if graphs:
             broken = once(table, (side, graphs), partial(_broken_graphs, table, graphs, side))
@@ -50,7 +51,8 @@ def screened(table: Table, layout: Layout) -> tuple[Table, list[str]]:
     warnings = [warning for causes in kinds for warning in table.placed(causes)]
     labels = (layout.source, layout.variant, layout.set, layout.rater, *layout.slices)
     for heading in dict.fromkeys(filter(None, labels)):
-        warnings += placed(table.source, dict(_respelled(marked, heading)))
+        if heading != layout.meaning:  # which is read however it is spelled
+            warnings += placed(table.source, dict(_respelled(marked, heading)))
     return marked, warnings
 
 

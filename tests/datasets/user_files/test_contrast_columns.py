@@ -27,7 +27,7 @@ def test_the_three_columns_make_sets_and_remain_slices():
     file = named("s1,s2,set,variant,meaning")
     assert (contrasts(file), file.warnings) == (READ, ())
     first = file.dataset.pairs[0]
-    assert (first.slices, first.gold) == (("set: 1", "variant: ought", "meaning: Kept"), None)
+    assert (first.slices, first.gold) == (("set: 1", "variant: ought", "meaning: kept"), None)
 
 
 def test_other_names_can_be_given():

@@ -1,0 +1,45 @@
+"""The fields of the Your data page, without a browser."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from components.your_work.upload_files import control
+from semlens.datasets.tables import _FLAGS
+
+PAGE = Path(__file__).parents[2] / "pages" / "Data.py"
+TABLE = "s1,s2,ana,bo,gap\nEulen jagen.,Eulen essen.,4,5,0.1\nEs regnet.,Eulen essen.,0,1,0.9\n"
+
+
+@pytest.fixture
+def page(monkeypatch):
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # Streamlit replaces it
+    monkeypatch.setattr("streamlit.switch_page", lambda *_, **__: None)
+    app = AppTest.from_file(PAGE, default_timeout=120).run()
+    return app.file_uploader[0].set_value(("mine.csv", TABLE.encode(), "text/csv")).run()
+
+
+def field(widgets, label):
+    return next(each for each in widgets if each.label == label)
+
+
+def test_rater_columns_distances_and_a_language_reach_the_study(page, workspace):
+    field(page.multiselect, "A column for each rater").set_value(["ana", "bo"]).run()
+    field(page.multiselect, "Columns of scores to compare").set_value(["gap"]).run()
+    field(page.multiselect, "Lower is more alike in").set_value(["gap"])
+    field(page.selectbox, "Language").set_value("de").run()
+    metrics = field(page.pills, "Metrics to compute")
+    assert not any("match" in option for option in metrics.options)  # nothing is parsed
+    metrics.set_value([]).run()
+    field(page.button, "Make the study").click().run()
+    assert not page.exception
+    (name,) = workspace.library.listing()
+    study = workspace.library.load(name)
+    assert study.dataset.about.language == "de"
+    assert study.frame[["gold", "column:gap"]].to_numpy().tolist() == [[4.5, -0.1], [0.5, -0.9]]
+
+
+def test_the_page_has_a_name_for_every_flag_that_a_message_gives():
+    assert not any("--" in control(name) for name in [*_FLAGS, "scale", "sheet", "pair_by"])
