@@ -88,9 +88,10 @@ def write(changes: Params) -> None:
 
 def carried(params: Params | None = None) -> dict[str, list[str]]:
     """The choices that hold across pages, with others added."""
-    is_search = "words" in st.query_params or "graph" in st.query_params
-    shared = (name for name in _SHARED if name in st.query_params and (is_search or name != "side"))
-    return _merged([*shared, *setting_names()], params or {})
+    names = list(st.query_params)  # read once: a page has hundreds of links
+    is_search = "words" in names or "graph" in names
+    shared = (name for name in _SHARED if name in names and (is_search or name != "side"))
+    return _merged([*shared, *(name for name in names if "." in name)], params or {})
 
 
 def href(page: str, params: Params | None = None) -> str:
