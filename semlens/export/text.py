@@ -47,11 +47,10 @@ def join(*parts: Content) -> Markup:
 def tag(name: str, *children: Content, **attributes: object) -> Markup:
     """An HTML or SVG element. `name` is ours, and may carry classes, as in "td.number"."""
     name, *classes = name.split(".")
-    written = "".join(
-        f' {key.replace("_", "-")}="{escape(value)}"'
-        for key, value in {"class": " ".join(classes) or None, **attributes}.items()
-        if value is not None
-    )
+    written = f' class="{escape(" ".join(classes))}"' if classes else ""
+    for key, value in attributes.items():
+        if value is not None:
+            written += f' {key.replace("_", "-")}="{escape(value)}"'
     rest = "" if name == "br" else f"{_written(children)}</{name}>"
     return Markup(f"<{name}{written}>{rest}")
 

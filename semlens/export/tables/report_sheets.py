@@ -276,9 +276,11 @@ def _means(report: Summary) -> Sheet:
 def _paper(paper: PaperSummary) -> Sheet:
     def beside(row: PaperRow, key: str) -> Drawn:
         ours, theirs, differs = row["ours"][key], f"{row['paper'][key]:.2f}", key in row["differs"]
-        digits = tag("b", "–" if ours is None else typeset(ours))
-        html = tag("td.figure.number", digits, " ≠ " if differs else " = ", theirs)
-        return Drawn(Figure(ours, mark="*" if differs else "", published=theirs), html)
+        digits, sign = "–" if ours is None else typeset(ours), " ≠ " if differs else " = "
+        return Drawn(
+            Figure(ours, mark="*" if differs else "", published=theirs),
+            lambda: tag("td.figure.number", tag("b", digits), sign, theirs),
+        )
 
     rows = paper["rows"]
     return Sheet(
