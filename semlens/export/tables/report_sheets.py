@@ -6,7 +6,6 @@ from itertools import product
 from string import ascii_lowercase
 
 from semlens.analysis.schema import (
-    Json,
     Lead,
     MetricSummary,
     PaperRow,
@@ -35,6 +34,7 @@ from semlens.export.tables.cells import (
     failing,
     shown,
 )
+from semlens.export.tables.contrast_sheets import contrast_sheets
 from semlens.export.tables.slice_sheets import phenomena_sheet
 from semlens.export.text import tag
 from semlens.reports.paper import FIGURES
@@ -52,7 +52,7 @@ def report_sheets(report: Summary, scope: str = "") -> dict[str, Sheet]:
     """The tables that a report has figures for, in reading order."""
     titles = {name: each["title"] for name, each in report["metrics"].items() if each["n"]}
     sheets = {
-        "contrasts": _contrasts(report),
+        **contrast_sheets(report),
         "correlations": _correlations(report),
         "differences": _differences(report),
         "sources": _sources(report),
@@ -85,23 +85,6 @@ def correlation_cell(value: float | None) -> Figure:
 
 def _named(report: Summary, name: str) -> Text:
     return Text(report["metrics"][name]["title"], metric=name)
-
-
-def _contrasts(report: Summary) -> Sheet:
-    found = [each for each in report["metrics"].values() if each.get("contrasts")]
-
-    def wins(preference: Json | None) -> Cell:
-        return (
-            Figure(preference["rate"], preference["interval"], form=".1%") if preference else None
-        )
-
-    kinds = dict.fromkeys(kind for each in found for kind in each["contrasts"])
-    return Sheet(
-        "How often the variant that keeps the meaning scores higher, with 95% intervals by set",
-        ["Variant", *(each["title"] for each in found)],
-        [[kind, *(wins(each["contrasts"].get(kind)) for each in found)] for kind in kinds],
-        ["A row counts the comparisons that its kind of variant takes part in. A tie is no win."],
-    )
 
 
 def _correlations(report: Summary) -> Sheet:
