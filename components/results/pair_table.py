@@ -71,7 +71,8 @@ def _page_sheet(view: View, order: Order, ids: pd.Index) -> Sheet:
     figures = order.columns(view).loc[ids, view.scored].to_dict("index")
 
     def metric_cell(name: str, pair: Pair) -> Figure:
-        why = view.study.score(name, pair.id).problem or "the pair lacks a score or a rating"
+        score = view.study.score(name, pair.id)
+        why = "not rated" if are_errors and pair.gold is None else score.problem or score.caution
         form = "+.2f" if are_errors else ""
         return Figure(figures[pair.id][name], form=form, why=why, strong=name == order.by)
 

@@ -49,13 +49,15 @@ def ignore(name: str, why: str, value: str | None = None) -> None:
     """Tell the reader, once, that a parameter of the URL, or one value of it, is not followed."""
     page: _Page = st.session_state[_PAGE]
     key = name, st.query_params.get(name, "") if value is None else value
-    if key in page.ignored or len(page.ignored) == _MOST_NOTICES:
+    if key in page.ignored or len(page.ignored) > _MOST_NOTICES:
         return
     page.ignored[key] = why if why.endswith((".", "?")) else f"{why}."
-    lines = (
+    lines = [
         tag("div", "The link's ", tag("code", _short("=".join(each))), f" is ignored: {reason}")
         for each, reason in page.ignored.items()
-    )
+    ]
+    if len(lines) > _MOST_NOTICES:
+        lines[-1] = tag("div", "More of the link is ignored too.")
     try:
         page.place.html(str(tag("div.notice.caution.ignored", lines, role="note")))
     except StreamlitInvalidLayoutContextError:  # a fragment that runs alone can't reach the place

@@ -12,7 +12,6 @@ from semlens.analysis import raters
 from semlens.analysis.phenomena import PHENOMENA, phenomena_for, tag_pair
 from semlens.analysis.selection import Selection
 from semlens.base.languages import ENGLISH
-from semlens.base.lookup import look_up
 from semlens.errors import InputError
 from semlens.metrics.scoring import score_pairs
 from semlens.metrics.smatch import Smatch
@@ -20,7 +19,6 @@ from semlens.notebook import Note
 from semlens.pairs import Dataset, Pair
 from semlens.runtime.cache import NO_CACHE, Cache
 from semlens.runtime.memo import once
-from semlens.studies.study import Study
 
 SOURCE, LABEL, MINE, SAVED = "source: ", "label: ", "my tag: ", "my search: "
 PARSER_ERROR = "flagged as parser error"
@@ -124,18 +122,6 @@ class Slices:
             )
 
         return once(self.dataset, ("given", self.key), work)
-
-
-def select(study: Study, selection: Selection, slices: Slices | None = None) -> Study:
-    """The study of the selected pairs. A source or tag that it lacks is an InputError."""
-    if not selection:
-        return study
-    slices = slices or Slices(study.dataset)
-    for source in selection.sources:
-        look_up("source", source, dict.fromkeys(filter(None, study.frame["source"])))
-    for name in selection.tags:
-        look_up("tag", name, dict.fromkeys(slices.names))
-    return study.only(slices.select(selection))
 
 
 def phenomena(

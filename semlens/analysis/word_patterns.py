@@ -70,6 +70,7 @@ class WordSearch:
 
 
 def _comparable(text: str) -> str:
+    text = text.encode(errors="replace").decode()  # RE2 refuses half of a surrogate pair
     return unicodedata.normalize("NFC", text).replace("’", "'")
 
 

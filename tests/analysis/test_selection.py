@@ -6,12 +6,11 @@ from semlens.analysis.hit_marks import HitMarker
 from semlens.analysis.raters import DISPUTED
 from semlens.analysis.search import SIDES, graph_hits
 from semlens.analysis.selection import Selection
-from semlens.analysis.tagging import Slices, select
+from semlens.analysis.tagging import Slices
 from semlens.datasets import open_dataset
 from semlens.errors import InputError
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset, Pair
-from semlens.studies.study import Study
 
 GO, STAY = "(g / go-02 :ARG0 (c / cat))", "(c / cat :ARG0-of (g / go-02 :polarity -))"
 PAIRS = Dataset(
@@ -99,16 +98,11 @@ def test_only_a_filter_gets_a_sentence():
 
 @pytest.mark.parametrize(
     ("conditions", "message"),
-    [
-        ({"sources": ("new",)}, "Did you mean 'news'"),
-        ({"tags": ("role swapped",)}, "Did you mean 'roles swapped'"),
-        ({"words": "a", "side": "left"}, "no side 'left'"),
-        ({"graph": "(cat"}, "character 1"),
-    ],
+    [({"words": "a", "side": "left"}, "no side 'left'"), ({"graph": "(cat"}, "character 1")],
 )
-def test_selecting_by_what_a_study_lacks_is_an_error(conditions, message):
+def test_a_faulty_selection_is_refused_before_it_meets_any_pairs(conditions, message):
     with pytest.raises(InputError, match=message):
-        select(Study(PAIRS, {}, {}), Selection(**conditions))
+        Selection(**conditions)
 
 
 def test_saved_searches_are_slices_that_may_rest_on_tags_and_on_each_other():

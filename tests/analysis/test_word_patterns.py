@@ -29,6 +29,7 @@ def found(expression, sentence):
         (r"\d{4}-\d{2}-\d{2}T\d{2}", "On 2024-01-31T09.", ["2024-01-31T09"]),
         (r"\Qa.b", "a.b axb", ["a.b"]),
         ("(?-i)The|(?i:cat)", "The the CAT", ["The", "CAT"]),
+        ("cut", "\ud83d cut", ["cut"]),
         ("^the", "The cat saw the dog", ["The"]),
         ("(a+)+b", "a" * 5000, []),
     ],

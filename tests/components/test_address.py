@@ -8,6 +8,7 @@ import pytest
 from markupsafe import Markup
 from streamlit.testing.v1 import AppTest
 
+from semlens.analysis.raters import DISPUTED
 from semlens.base.profile import Profile
 
 ROOT = Path(__file__).parents[2]
@@ -74,3 +75,10 @@ def test_a_public_server_says_what_it_does_not_offer(adopt, monkeypatch):
     assert ignored("Glossary", **asked) == {
         f"{name}={value}": "this server doesn't offer it." for name, value in asked.items()
     }
+
+
+@pytest.mark.corpus
+def test_scores_that_come_with_a_dataset_can_be_chosen_and_sorted_by():
+    column = "column:Authors' mpnet"
+    assert ignored("Pairs", dataset="sts3k", metrics=column, sort=column, tag=DISPUTED) == {}
+    assert f"metrics={column}" in ignored("Pairs", metrics=column)
