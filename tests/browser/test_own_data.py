@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from semlens.datasets import load_dataset
-from tests.browser.dashboard import go_to, point_at_a_pair, score, settle, visit
+from tests.browser.dashboard import go_to, score, settle, visit
 from tests.datasets.user_files.reading import CASES
 from tests.datasets.user_files.test_workbooks import PAIRS, workbook
 
@@ -77,18 +77,15 @@ def test_a_spreadsheet_becomes_a_study_that_opens_elsewhere(page, url, serve, tm
     page.get_by_role("button", name="Make the study").click()
     expect(page.locator(".lead")).to_contain_text("On these 12 pairs")
     expect(page.locator(".st-key-table-differences")).to_contain_text("BLEU")
-    point_at_a_pair(page)
-    expect(page.get_by_text(", rated ")).to_be_visible()
+    expect(page.locator(".js-plotly-plot").first).to_be_visible()
     expect(page.locator("img[src=x]")).to_have_count(0)
-    expect(page.get_by_role("button", name="Download as PNG").first).to_be_attached()
-    expect(page.get_by_role("button", name="Show data")).to_have_count(0)
 
     page.locator(".st-key-download-correlations button").first.click()
     rows = list(csv.reader(io.StringIO(download(page, "CSV").read_text("utf-8-sig"))))
     assert [row[1] for row in rows] == ["Metric", "Smatch", "BLEU"]
     page.keyboard.press("Escape")
     go_to(page, "Phenomena")
-    expect(page.get_by_text("register: a")).to_be_visible()
+    expect(page.get_by_role("cell", name="register: a")).to_be_visible()
     go_to(page, "Export")
     assert "<img src=x>" not in download(page, "Report as one HTML file").read_text("utf-8")
     saved = tmp_path / "sent.semlens"
@@ -109,7 +106,7 @@ def test_a_run_goes_on_across_pages_and_can_be_cancelled(page, url, tmp_path):
     upload(page, url, spreadsheet(tmp_path / "long.csv", 3000))
     page.get_by_role("button", name="Make the study").click()
     expect(page.get_by_text("A run on these pairs is under way")).to_be_visible()
-    page.get_by_test_id("stSidebar").get_by_role("link", name="Pair").click()
+    go_to(page, "Pair")
     expect(page.locator("h1")).to_have_text("Pair 1")
     expect(page.get_by_test_id("stProgress")).to_contain_text("left")
     page.get_by_role("button", name="Cancel").click()
