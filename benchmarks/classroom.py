@@ -1,44 +1,41 @@
-"""Thirty visitors on a light public server: `python -m benchmarks.classroom [MINUTES]`.
+"""A class on a light public server: `python -m benchmarks.classroom [MINUTES] [--students N]`.
 
-Websocket clients and one real browser arrive at once. Each pauses 5 to 25 seconds between steps,
-and one step in six types a pair that nobody has typed. A step lasts until its page is complete.
-A lone visitor takes such steps first, without the pauses. Memory is read from /proc, so on Linux.
+First sixty students hand in within a minute (see `handing_in`). Then, with the projector still
+on, thirty visitors browse for MINUTES: websocket clients and one real browser, who arrive at once.
+Each pauses 5 to 25 seconds between steps, one step in six types a pair that nobody has typed, and
+the clients hand in what they can. A step lasts until its page is complete. A lone visitor takes
+such steps first, without the pauses. Memory is read from /proc, so on Linux.
 """
 
+import argparse
 import random
 import re
 import sys
+import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlencode
 
 import numpy as np
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.sync.client import connect
 
+from benchmarks import handing_in
 from benchmarks.servers import Server, chromium, running
+from benchmarks.visitors import SocketVisitor, Visitor, by_browser, by_websocket
 from components.classroom.lessons import LESSONS
-from semlens.datasets import load_dataset
 
-VISITORS, PAUSE, TYPING_SHARE, LONE_STEPS = 30, (5, 25), 1 / 6, 120
+PAUSE, TYPING_SHARE, LONE_STEPS_A_VISITOR = (5, 25), 1 / 6, 4
 COMMAND = [sys.executable, "-m", "semlens", "serve", "--public", "--light"]
-_FAULTS = re.compile(r"notice error|Missing: |server is busy")
-_SENTENCES = [pair.sentences[1] for pair in load_dataset("probes").pairs]
 _MEMORY = {"RssAnon": "Own memory", "RssFile": "Mapped libraries and weights"}
 _SOURCES = ("headlines", "plagiarism", "postediting", "answer-answer", "question-question")
 
-Go = Callable[[str, str], bool]  # opens a page with a query, and says whether all went well
 Times = dict[str, list[float]]
 
 
 def step(rng: random.Random) -> tuple[str, dict[str, object]]:
     if rng.random() < TYPING_SHARE:
-        a, b = (f"In {rng.randrange(1000, 3000)}, {text}" for text in rng.sample(_SENTENCES, 2))
+        texts = rng.sample(handing_in.SENTENCES, 2)
+        a, b = (f"In {rng.randrange(1000, 3000)}, {text}" for text in texts)
         return rng.choice(["Sandbox", "Fool"]), {"a": a, "b": b}
     pair = "Pair", {"id": rng.randint(1, 1138), "align": rng.choice(["smatch", "lensmatch"])}
     pages: list[tuple[str, dict[str, object]]] = [
@@ -52,62 +49,24 @@ def step(rng: random.Random) -> tuple[str, dict[str, object]]:
     return rng.choice(pages)
 
 
-@contextmanager
-def by_websocket(server: Server) -> Iterator[Go]:
-    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-    with connect(address, max_size=None, proxy=None, open_timeout=120, ping_timeout=None) as socket:
-
-        def go(page: str, query: str) -> bool:
-            request, fine = BackMsg(), True
-            request.rerun_script.page_name, request.rerun_script.query_string = page, query
-            socket.send(request.SerializeToString())
-            while not (reply := ForwardMsg.FromString(socket.recv(300))).HasField(
-                "script_finished"
-            ):
-                element = reply.delta.new_element
-                fine &= not (element.HasField("exception") or _FAULTS.search(element.html.body))
-            return fine and reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
-
-        yield go
-
-
-@contextmanager
-def by_browser(server: Server) -> Iterator[Go]:
-    with chromium() as browser:
-        tab = browser.new_page()
-        tab.set_default_timeout(300_000)
-        tab.goto(f"{server.url}/Glossary")
-        tab.locator("dl").first.wait_for()
-
-        def go(page: str, query: str) -> bool:
-            tab.evaluate(
-                """(to) => new Promise((done) => {
-                  const app = document.querySelector("[data-test-script-state]");
-                  new MutationObserver(() => app.dataset.testScriptState === "notRunning" && done())
-                    .observe(app, { attributeFilter: ["data-test-script-state"] });
-                  history.pushState({}, "", to);
-                  dispatchEvent(new PopStateEvent("popstate"));
-                })""",
-                f"/{page}?{query}",
-            )
-            return not tab.locator(".stException, .notice.error").count()
-
-        yield go
-
-
-def take_step(go: Go, rng: random.Random, times: Times, who: str) -> None:
+def take_step(visitor: Visitor, rng: random.Random, times: Times, who: str) -> None:
     page, params = step(rng)
     began = time.perf_counter()
-    fine = go(page, urlencode({"dataset": "sts16", **params}))
+    fine = visitor.go(page, {"dataset": "sts16", **params})
     kind = "errors" if not fine else "typing" if "a" in params else "browsing"
     times[f"{who}, {kind}"].append(time.perf_counter() - began)
+    if isinstance(visitor, SocketVisitor) and visitor.can_hand_in:
+        began = time.perf_counter()
+        kind = "handing in" if visitor.hand_in() else "errors"
+        times[f"{who}, {kind}"].append(time.perf_counter() - began)
 
 
-def attend(server: Server, number: int, until: float, times: Times) -> None:
+def attend(server: Server, code: str, number: int, until: float, times: Times) -> None:
     rng, who = random.Random(number), "class" if number else "browser"
-    with (by_websocket if number else by_browser)(server) as go:
+    with by_websocket(server) if number else by_browser(server) as visitor:
+        visitor.go("Class", {"code": code})
         while time.monotonic() < until:
-            take_step(go, rng, times, who)
+            take_step(visitor, rng, times, who)
             time.sleep(rng.uniform(*PAUSE))
 
 
@@ -116,28 +75,28 @@ def megabytes(server: Server, field: str) -> int:
     return int(re.findall(rf"{field}:\s+(\d+)", status)[0]) * 1024 // 10**6
 
 
-def main(minutes: int) -> None:
+def browse(server: Server, code: str, minutes: int, count: int) -> None:
+    """Print the memory by the minute, and how long steps take alone and in class."""
     times: Times = defaultdict(list)
-    with running(COMMAND, "--port") as server:
-        with by_websocket(server) as go:
-            rng = random.Random("lone")
-            for at in range(LONE_STEPS):
-                take_step(go, rng, times, "lone" if at >= LONE_STEPS / 3 else "warm-up")
-        memory, until = (
-            {field: [megabytes(server, field)] for field in _MEMORY},
-            time.monotonic() + 60 * minutes,
-        )
-        with ThreadPoolExecutor(VISITORS) as pool:
-            visitors = [pool.submit(attend, server, n, until, times) for n in range(VISITORS)]
-            for _ in range(minutes):
-                time.sleep(60)
-                for field, readings in memory.items():
-                    readings.append(megabytes(server, field))
-            for visitor in visitors:
-                visitor.result()
-        for field, readings in memory.items():
-            print(f"{_MEMORY[field]} by the minute, MB: {readings}")
-        print(f"Both together, at most: {megabytes(server, 'VmHWM')} MB")
+    with by_websocket(server) as lone:
+        rng, steps = random.Random("lone"), LONE_STEPS_A_VISITOR * count
+        for at in range(steps):
+            take_step(lone, rng, times, "lone" if at >= steps / 3 else "warm-up")
+    memory = {field: [megabytes(server, field)] for field in _MEMORY}
+    until = time.monotonic() + 60 * minutes
+    with ThreadPoolExecutor(count) as pool:
+        visitors = [pool.submit(attend, server, code, n, until, times) for n in range(count)]
+        for _ in range(minutes):
+            time.sleep(60)
+            for field, readings in memory.items():
+                readings.append(megabytes(server, field))
+        for visitor in visitors:
+            visitor.result()
+    for field, readings in memory.items():
+        print(f"{_MEMORY[field]} by the minute, MB: {readings}")
+    later = memory["RssAnon"][minutes // 2 :]
+    slope = np.polyfit(range(len(later)), later, 1)[0]
+    print(f"Own memory over the second half: {slope:+.1f} MB a minute")
     for what, seconds in sorted(times.items()):
         middle, slow = np.percentile(seconds, [50, 95])
         print(f"{what:20} n {len(seconds):5}  median {middle:.2f} s  95th percentile {slow:.2f} s")
@@ -148,5 +107,25 @@ def main(minutes: int) -> None:
     )
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("minutes", type=int, nargs="?", default=10, help="of browsing; 0 for none")
+    parser.add_argument("--students", type=int, default=60, help="who hand in within a minute")
+    parser.add_argument("--visitors", type=int, default=30, help="who browse")
+    asked = parser.parse_args()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running([*COMMAND, "--classes", folder], "--port") as server,
+        chromium() as browser,
+    ):
+        code, projector = handing_in.open_class(browser, server)
+        is_whole = handing_in.hand_in(server, code, projector, Path(folder), asked.students)
+        if asked.minutes:
+            browse(server, code, asked.minutes, asked.visitors)
+        print(f"Own and mapped memory together, at most: {megabytes(server, 'VmHWM')} MB")
+    if not is_whole:
+        sys.exit("An entry was lost or counted twice.")
+
+
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 10)
+    main()

@@ -8,8 +8,9 @@ import streamlit as st
 
 from components.html.glossary import GLOSSARY
 from components.html.markup import as_text, notice, sentence
-from components.pair.faults import show_fault
+from components.pair.faults import show_cautions, show_fault
 from components.state import address
+from semlens.amr.cautions import graph_cautions
 from semlens.amr.reading import read_graph
 from semlens.amr.variations import negate, swap_roles
 from semlens.datasets import load_dataset
@@ -46,7 +47,8 @@ def input_form(attempt: Attempt, shown: Attempt) -> None:
         for side in SIDES:
             st.text_input(f"Sentence {side.upper()}", key=keys[side], autocomplete="off")
         faults = {side: fault for side in SIDES if (fault := graph_fault(shown, side))}
-        editor = st.expander("Edit or paste the graphs", expanded=bool(faults))
+        has_slips = any(graph_cautions(attempt.graph(side)) for side in SIDES)
+        editor = st.expander("Edit or paste the graphs", expanded=bool(faults) or has_slips)
         with editor, st.container(key="penman-sandbox"):
             for side, column in zip(SIDES, st.columns(2), strict=True):
                 help_ = f"{GLOSSARY['PENMAN']} Empty it to have the sentence parsed again."
@@ -63,6 +65,8 @@ def input_form(attempt: Attempt, shown: Attempt) -> None:
     with st.container():
         for side, fault in faults.items():
             show_fault(fault, shown.graph(side))
+        for side in SIDES:
+            show_cautions(attempt.graph(side), f"graph {side.upper()}")
         if refusal := st.session_state.pop(_REFUSED, None):
             notice("caution", refusal)
 

@@ -1,14 +1,17 @@
 import re
-from urllib.parse import urlencode
+from urllib.parse import parse_qs, urlencode, urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from semlens.metrics.encoders import models
 from tests.browser.dashboard import card, score, settle, visit
+from tests.browser.learning import press_twice
 
 SMALL = {"dataset": "probes", "sbert.model": models.MINILM, "bertscore.model": models.ROBERTA_BASE}
 HUNT = "(h / hunt-01\n    :ARG0 (o / owl)\n    :ARG1 (m / mouse))"
 GRAPHS = {"dataset": "probes", "metrics": "smatch", "a": "", "b": "", "amr_a": HUNT, "amr_b": HUNT}
+LEXICAL = ["smatch", "overlap", "chrf"]
 
 
 def sandbox(page, serve, params):
@@ -42,6 +45,63 @@ def test_a_variation_moves_the_score_and_a_link_restores_it(page, serve):
     expect(page.locator(".stack .notice")).to_contain_text("Graph B: added hunt-01 :polarity -")
     page.reload()
     expect(score(page, "smatch")).to_have_text("0.923")
+
+
+def edit_graph(page, side, text):
+    field = page.get_by_role("textbox", name=f"Graph {side}")
+    if not field.is_visible():
+        page.get_by_text("Edit or paste the graphs").click()
+    field.fill(text)
+
+
+@pytest.mark.parametrize("pause", [0, 60, 400])
+def test_a_second_press_of_compare_changes_nothing(page, serve, pause):
+    sandbox(page, serve, {"dataset": "probes", "metrics": "smatch"})
+    page.get_by_label("Sentence A").fill(f"The owl hunts {pause} mice.")
+    page.get_by_label("Sentence B").fill("The owl sleeps.")
+    press_twice(page.get_by_role("button", name="Compare"), pause)
+    expect(page.locator('[data-graph="b"]')).to_contain_text("owl")
+    settle(page)
+    assert not {"amr_a", "amr_b"} & set(parse_qs(urlsplit(page.url).query))
+    expect(page.locator("table.history tbody tr")).to_have_count(2)
+
+
+def test_a_variation_keeps_an_unsent_edit_of_either_graph(page, serve):
+    sandbox(page, serve, GRAPHS)
+    edit_graph(page, "A", HUNT.replace("owl", "fox"))
+    edit_graph(page, "B", HUNT.replace("mouse", "vole"))
+    page.get_by_role("button", name="Negate B").click()
+    graph_b = page.get_by_role("textbox", name="Graph B")
+    expect(graph_b).to_have_value(re.compile(r"(?s)(?=.*vole)(?=.*:polarity -)"))
+    expect(page.get_by_role("textbox", name="Graph A")).to_have_value(re.compile("fox"))
+
+
+def test_a_variation_applies_to_the_graph_of_an_unsent_sentence(page, serve):
+    sandbox(page, serve, {"dataset": "probes", "metrics": "smatch"})
+    page.get_by_label("Sentence A").fill("The owl sleeps.")
+    page.get_by_role("button", name="Negate A").click()
+    page.wait_for_url(re.compile(r"amr_a=(?=[^&]*owl)(?=[^&]*polarity)"))
+    settle(page)
+
+
+def test_a_broken_graph_is_said_to_be_missing_and_left_out_of_the_comparison(page, serve):
+    sandbox(page, serve, GRAPHS | {"a": "Owls hunt.", "b": "Owls hunt.", "metrics": LEXICAL})
+    edit_graph(page, "B", HUNT.replace("owl)", "fox"))
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator("p.lead")).to_contain_text("No score from Smatch: graph b")
+    expect(page.get_by_role("alert")).to_contain_text("line 2")
+    settle(page)
+    expect(page.locator(".stMain")).not_to_contain_text("agree")
+    edit_graph(page, "B", HUNT.replace("owl", "fox"))
+    page.get_by_role("button", name="Compare").click()
+    expect(card(page, "smatch")).to_contain_text("0.833▼ 0.167")
+    expect(page.locator(".stack .notice")).to_contain_text("Graph B: removed owl; added fox")
+
+
+def test_a_misspelt_role_is_scored_with_a_caution(page, serve):
+    sandbox(page, serve, GRAPHS | {"amr_b": HUNT.replace(":ARG1", ":AGR1")})
+    expect(page.locator(".notice.caution")).to_contain_text("did you mean :ARG1?")
+    expect(score(page, "smatch")).to_have_text("0.833")
 
 
 def test_the_history_brings_a_pair_back(page, serve):
