@@ -26,9 +26,7 @@ elif key:
     desk.ending(record, key)
     projector.follow(record)
 elif address.choice("view", ["projector"]):
-    for section in projector.heading, projector.ratings, projector.predictions, projector.fooled:
-        with st.container():
-            section(record)
+    projector.project(record)
     projector.follow(record)
 else:
     entrance.student_page(record)

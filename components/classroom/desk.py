@@ -1,7 +1,6 @@
 """The teacher's side of a class: its link, moderation, downloads, and its end."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import streamlit as st
 from markupsafe import Markup
@@ -11,7 +10,6 @@ from components.classroom.lessons import LESSONS
 from components.html import metric_styles
 from components.html.markup import as_text, aside, join, notice, show, tag
 from components.pair import score_cards
-from components.shell.downloads import file_buttons
 from components.shell.sidebar import load_or_explain
 from components.state import address, session
 from semlens.analysis.classroom import split_of
@@ -19,6 +17,7 @@ from semlens.base import profile
 from semlens.base.wording import counted, listed
 from semlens.export.tables.sheets import render
 from semlens.metrics import metrics_for
+from semlens.pairs import Dataset
 from semlens.server import class_results, classes
 from semlens.server.class_record import ClassRecord, Entry, FoolPair, Ratings, State
 from semlens.server.classes import served_classes, spelled
@@ -43,9 +42,7 @@ def class_of_key(key: str) -> ClassRecord | None:
 
 def overview(record: ClassRecord, key: str) -> None:
     """The invitation, and the ways to the projector and to the class's round."""
-    state = "open" if record.is_open else "closed"
-    said = f"Class {spelled(record.code)} is {state}. {invitation.attendance(record)}"
-    show(tag("p.lead.desk", said, role="status"))
+    show(tag("p.lead.desk", invitation.attendance(record), role="status"))
     notice(
         "info",
         tag("b", "This page is for you alone. "),
@@ -113,25 +110,25 @@ def students(record: ClassRecord, key: str) -> None:
 
 
 def downloads(record: ClassRecord) -> None:
+    """The files are made beforehand: Streamlit drops one made on a click within two reruns."""
     st.header("Download", anchor=False)
     files = []
     if class_results.rounds_rated(record) and (source := load_or_explain(record.dataset)):
-        cache, about = session.workspace().cache, source.about
-        metrics = metrics_for(about.language, about.rated_for).choose().values()
-
-        def study() -> bytes:
-            return pack_study(open_study(class_results.as_dataset(record, source), metrics, cache))
-
-        files.append(("The ratings, as a study", SUFFIX.lstrip("."), study))
-    with st.container(horizontal=True):
-        file_buttons(f"class {record.code}", files)
-        if any(record.of_kind(FoolPair)):
-            table = [("The Fool pairs, as a table", "csv", partial(_fool_table, record))]
-            file_buttons(f"class {record.code} pairs", table)
-    if files:
-        aside("A study opens under Your data, with each student as a rater.")
-    elif not any(record.of_kind(FoolPair)):
+        files.append(("The ratings, as a study", SUFFIX, _study_file(record, source)))
+    if any(record.of_kind(FoolPair)):
+        # The mark makes Excel read the file as UTF-8.
+        table = "\ufeff" + render(class_results.fool_sheet(record), "csv")
+        files.append(("The Fool pairs, as a table", "-pairs.csv", table.encode()))
+    if not files:
         aside("There is nothing to download yet.")
+        return
+    with st.container(horizontal=True):
+        for label, ending, content in files:
+            name = f"class-{spelled(record.code)}{ending}"
+            st.download_button(
+                label, content, name, key=label, on_click="ignore", icon=":material/download:"
+            )
+    aside("A study opens under Your data, with each student as a rater.")
 
 
 def ending(record: ClassRecord, key: str) -> None:
@@ -156,9 +153,10 @@ def ending(record: ClassRecord, key: str) -> None:
             st.button("Delete for good", type="primary", on_click=_delete, args=(key,))
 
 
-def _fool_table(record: ClassRecord) -> str:
-    # The mark makes Excel read the file as UTF-8.
-    return "\ufeff" + render(class_results.fool_sheet(record), "csv")
+def _study_file(record: ClassRecord, source: Dataset) -> bytes:
+    metrics = metrics_for(source.about.language, source.about.rated_for).choose().values()
+    dataset = class_results.as_dataset(record, source)
+    return pack_study(open_study(dataset, metrics, session.workspace().cache))
 
 
 def _delete(key: str) -> None:
@@ -232,7 +230,7 @@ def _described(entry: Entry) -> Markup:
         said = f"{by}. Meant to {meant}; fooled {fooled}."
         return join(score_cards.pair_text(work.pair("")), tag("small", said))
     if isinstance(work, Ratings):
-        what = f"Round {work.round}: {' '.join(map(str, work.given.values()))}"
+        what = f"Round {work.round}: {', '.join(map(str, work.given.values()))}"
     else:
         lesson = LESSONS.get(work.lesson)
         what = f"{lesson.title if lesson else work.lesson}: answer {work.option}"

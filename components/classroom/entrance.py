@@ -15,7 +15,7 @@ from semlens.server.class_record import ClassRecord, FoolPair, Prediction, Ratin
 from semlens.server.classes import served_classes, spelled
 from semlens.server.start_up import served_datasets
 
-_NEW_KEY = "key of the next class"
+_NEW_KEY, _FOUND = "key of the next class", "code found"
 _MOST_TAUGHT = 5  # at once, by one browser
 
 
@@ -24,14 +24,18 @@ def class_in_url() -> ClassRecord | None:
     own = membership.joined()
     if not (typed := address.read("code")):
         return own
-    if own and typed == spelled(own.code):  # so that others' wrong codes lock no member out
-        return own
+    # A code that this browser knows is no guess, so others' wrong codes can't lock it out.
+    known = (st.session_state.get(_FOUND, ""), own.code if own else "", *membership.taught())
+    if (code := classes.read_code(typed)) in known and (record := served_classes().get(code)):
+        return record
     try:
         record = served_classes().find(typed, str(st.context.ip_address))
     except Busy as error:
         notice("caution", sentence(error))
         return None
-    if not record:
+    if record:
+        st.session_state[_FOUND] = record.code
+    else:
         notice("caution", f"No class has the code “{typed[:20]}”. It is mistyped, or has ended.")
     return record
 

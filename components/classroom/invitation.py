@@ -44,11 +44,12 @@ def card(record: ClassRecord) -> Markup:
 
 
 def attendance(record: ClassRecord) -> str:
-    """How many students have answered."""
-    students = {entry.student for entry in record.entries}
-    if not students:
-        return "Nobody has handed anything in yet."
-    return f"{counted(len(students), 'student has', 'students have')} handed something in."
+    """Whether the class is open, and how many students have answered."""
+    state = f"Class {spelled(record.code)} is {'open' if record.is_open else 'closed'}."
+    if not record.students:
+        return f"{state} Nobody has handed anything in yet."
+    students = counted(len(record.students), "student has", "students have")
+    return f"{state} {students} handed something in."
 
 
 def storage(record: ClassRecord | None = None) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from components.html.markup import notice, sentence, show, tag
+from components.html.markup import aside, notice, sentence, show, tag
 from components.state import address, session
 from semlens.errors import SemlensError
 from semlens.server.class_record import ClassRecord, Entry, FoolPair, Work
@@ -70,6 +70,7 @@ def nickname_field(record: ClassRecord) -> None:
         autocomplete="off",
         width=320,
     )
+    aside(f"You hand in {_as_whom(_nickname(record))}.")
 
 
 def offer_hand_in(work: Work, noun: str) -> None:
@@ -88,9 +89,12 @@ def offer_hand_in(work: Work, noun: str) -> None:
         else:
             arguments = served_classes().hand_in, record.code, session.visitor(), nickname, work
             st.button(f"Hand in my {noun}", type="primary", on_click=act, args=arguments)
-            name = f"as {nickname}" if nickname else "with no name"
-            show(tag("p", "To ", to_class, f", {name}.", _replaces(earlier, work)))
+            show(tag("p", "To ", to_class, f", {_as_whom(nickname)}.", _replaces(earlier, work)))
     show_problem()
+
+
+def _as_whom(nickname: str) -> str:
+    return f"as “{nickname}”" if nickname else "with no name"
 
 
 def _replaces(earlier: Entry | None, work: Work) -> str:

@@ -54,17 +54,33 @@ def follow(record: ClassRecord) -> None:
     look()
 
 
-def heading(record: ClassRecord) -> None:
+def project(record: ClassRecord) -> None:
+    """All parts under the way in, or one part alone, so that it fills the screen."""
+    parts = {"ratings": ratings, "predictions": predictions, "pairs": fooled}
+    chosen = parts.get(address.read("part"))
+    heading(record, with_invitation=record.is_open and not chosen)
+    st.segmented_control(
+        "Part",
+        format_func=str.capitalize,
+        required=True,
+        label_visibility="collapsed",
+        **address.one_of("part", ["all", *parts]),
+    )
+    for part in [chosen] if chosen else parts.values():
+        with st.container():
+            part(record)
+
+
+def heading(record: ClassRecord, with_invitation: bool) -> None:
     """The way in, and how many have answered."""
     counts = {
-        "handed in ratings": {e.student for e, _ in record.of_kind(Ratings)},
-        "made a prediction": {e.student for e, _ in record.of_kind(Prediction)},
-        "wrote a pair": {e.student for e, _ in record.of_kind(FoolPair)},
+        "handed in ratings": {entry.student for entry, _ in record.of_kind(Ratings)},
+        "made a prediction": {entry.student for entry, _ in record.of_kind(Prediction)},
+        "wrote a pair": {entry.student for entry, _ in record.of_kind(FoolPair)},
     }
     tallies = (tag("p", tag("b", len(who)), what) for what, who in counts.items())
-    way_in = invitation.card(record) if record.is_open else None
-    closed = "" if record.is_open else " The class is closed."
-    show(tag("p.lead", invitation.attendance(record), closed, role="status"))
+    way_in = invitation.card(record) if with_invitation else None
+    show(tag("p.lead", invitation.attendance(record), role="status"))
     show(tag("div.projected", way_in, tag("div.tallies", tallies)))
 
 
@@ -201,27 +217,30 @@ def _spreads(source: Dataset, pairs: Sequence[Pair]) -> Sheet:
     params = dict.fromkeys(address.carried()) | {"dataset": source.about.name}
 
     def row(pair: Pair) -> list[Cell]:
+        is_disputed = pair.id in disputed
         counts = Counter(int(rating) for _, rating in pair.ratings)
         return [
             *pair_lists.pair_cells(pair, params),
             Drawn("", _bars(counts)),
             *(counts[step] for step in _STEPS),
-            Figure(pair.gold, form=".1f", strong=True),
+            Figure(pair.gold, form=".1f", strong=True, note="disputed" if is_disputed else ""),
             Figure(published[pair.id], form=".3g"),
-            Text("disputed", term="disputed") if pair.id in disputed else "",
+            "yes" if is_disputed else "no",
         ]
 
     header = [
-        *pair_lists.PAIR_HEADER,
+        *rating_game.PAIR_HEADER,
         Column(Drawn("", tag("span.steps", (tag("span", step) for step in _STEPS))), "page"),
         *(Column(f"Rated {step}", "file") for step in _STEPS),
         f"Class, of {TOP_RATING}",
         rating_game.rating_heading(source.about),
-        "Raters",
+        Column("Disputed", "file"),
     ]
     rows = [row(pair) for pair in sorted(pairs, key=lambda pair: published[pair.id] or 0)]
     notes = ["The bars count the students who gave each rating.", report.provenance(source.about)]
-    return Sheet("The class's ratings", header, rows, notes, style="pairs spreads")
+    if disputed:
+        notes.insert(1, "On a disputed pair they differ nearly as much as at random, or more.")
+    return Sheet("The class's ratings", header, rows, notes, style="pairs history spreads")
 
 
 def _bars(counts: Counter[int]) -> Markup:

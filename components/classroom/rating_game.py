@@ -19,7 +19,7 @@ from semlens.analysis.classroom import ROUND_PAIRS, TOP_RATING, free_round, roun
 from semlens.analysis.statistics.correlation import correlate
 from semlens.base.wording import listed, typeset
 from semlens.datasets import open_dataset
-from semlens.export.tables.sheets import Bar, Cell, Drawn, Figure, Heading, Sheet, Text
+from semlens.export.tables.sheets import Bar, Cell, Column, Drawn, Figure, Heading, Sheet, Text
 from semlens.pairs import About, Pair, Quality
 from semlens.reports.report import raters
 from semlens.runtime.memo import once
@@ -27,6 +27,8 @@ from semlens.runtime.shipped import digest
 from semlens.server.class_record import ClassRecord, Ratings
 from semlens.server.classes import spelled
 
+# On the page a pair is its sentences alone, which leaves them room.
+PAIR_HEADER = (Column("Pair", "file"), *pair_lists.PAIR_HEADER[1:])
 _STEPS = [str(step) for step in range(TOP_RATING + 1)]
 _ASKED = {
     "similarity": "how alike their meanings are",
@@ -52,7 +54,8 @@ _SCALES: dict[Quality, Sequence[str]] = {
 }
 _YOU = "You"
 _DRAFTS, _DRAFTS_KEPT = "unsent ratings", 8
-_FIRST_SEEN = "pairs of a link that names none"
+_FIRST_SEEN, _JUST_FINISHED = "pairs of a link that names none", "round just finished"
+_TO_THE_TOP = "<script>document.querySelector('.stMain').scrollTo(0, 0)</script>"
 
 
 class Rated(NamedTuple):
@@ -106,6 +109,9 @@ def standings(view: View, rated: Rated) -> None:
     header: list[Heading] = ["Rater", Text("Spearman", term="Spearman")]
     show_sheet(Sheet("Standings", header, rows, signatures=view.signatures))
     aside("Ten pairs are very few: another round can give another order.")
+    with st.container():
+        if st.session_state.pop(_JUST_FINISHED, False):  # the button was at the foot of the page
+            st.html(_TO_THE_TOP, unsafe_allow_javascript=True)
 
 
 def pair_by_pair(view: View, rated: Rated) -> None:
@@ -120,12 +126,12 @@ def pair_by_pair(view: View, rated: Rated) -> None:
         for pair, rating in sorted(zip(*rated, strict=True), key=lambda each: each[0].gold or 0)
     ]
     header = [
-        *pair_lists.PAIR_HEADER,
+        *PAIR_HEADER,
         f"You, of {TOP_RATING}",
         rating_heading(view.about),
         *(Text(metric_styles.title(name), metric=name) for name in view.scored),
     ]
-    show_sheet(Sheet("Your ratings", header, rows, style="pairs scored"))
+    show_sheet(Sheet("Your ratings", header, rows, style="pairs history scored"))
 
 
 def ranking(frame: pd.DataFrame, names: Sequence[str]) -> pd.Series:
@@ -199,6 +205,7 @@ def _finish(named: str, draft: Mapping[int, str | None]) -> None:
         notice("caution", f"Still to be rated: {pairs} {listed(left_out)}.")
     else:
         address.write({"mine": "".join(map(str, draft.values())), "of": named})
+        st.session_state[_JUST_FINISHED] = True
         st.rerun()
 
 

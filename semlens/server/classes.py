@@ -65,7 +65,7 @@ class Classes:
 
     def find(self, typed: str, asker: str) -> ClassRecord | None:
         """The class of a code that a stranger gives. `asker` is the address that it comes from."""
-        code = re.sub(r"[\s-]", "", typed).upper()[: _CODE_LENGTH + 1]
+        code = read_code(typed)
         with self._lock:
             if len(self._wrong.get(asker, ())) >= WRONG_CODES_A_MINUTE:
                 raise Busy("too many wrong codes have been tried. Please try again in a minute")
@@ -226,6 +226,15 @@ def spelled(code: str) -> str:
     'ABCD-2345'
     """
     return f"{code[: _CODE_LENGTH // 2]}-{code[_CODE_LENGTH // 2 :]}"
+
+
+def read_code(typed: str) -> str:
+    """A code without what people add when they type it.
+
+    >>> read_code(" abcd–2345")
+    'ABCD2345'
+    """
+    return re.sub(r"\W", "", typed).upper()[: _CODE_LENGTH + 1]
 
 
 def checked_nickname(typed: str) -> str:
