@@ -42,7 +42,8 @@ def class_of_key(key: str) -> ClassRecord | None:
 
 def overview(record: ClassRecord, key: str) -> None:
     """The invitation, and the ways to the projector and to the class's round."""
-    show(tag("p.lead.desk", invitation.attendance(record), role="status"))
+    st.html("<style>.copy-link { display: none; }</style>")  # it would copy the secret link
+    show(tag("p.lead", invitation.attendance(record), role="status"))
     notice(
         "info",
         tag("b", "This page is for you alone. "),

@@ -110,7 +110,9 @@ def offer_models(metrics: Mapping[str, Metric]) -> None:
     larger = [
         METRICS[n]
         for n, m in metrics.items()
-        if n in small and m.model_names == small[n].model_names != METRICS[n].model_names
+        if n in small
+        and n in METRICS
+        and m.model_names == small[n].model_names != METRICS[n].model_names
     ]
     with st.container(horizontal=True):
         if waiting:

@@ -2,13 +2,14 @@
 
 import json
 import random
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import count, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from semlens.analysis.diagnosis import Standing
 from semlens.datasets import DATASETS, open_dataset
@@ -127,7 +128,7 @@ class CutOffs:
 
 def cut_offs(metric: Metric, cache: Cache = NO_CACHE) -> CutOffs | None:
     """From the metric's scores on the reference: those shipped, or else the user's, if complete."""
-    scores = _shipped_scores(metric) if metric.is_computed else ()
+    scores = _shipped_scores(metric)
     if not scores and DATASETS[REFERENCE].on_disk():
         pairs = open_dataset(REFERENCE).pairs
         own = stored_scores(pairs, metric.for_dataset(pairs), cache)
@@ -138,9 +139,10 @@ def cut_offs(metric: Metric, cache: Cache = NO_CACHE) -> CutOffs | None:
     return CutOffs(metric, np.array(scores), float(low), float(high))
 
 
-@lru_cache(maxsize=64)  # a link can name any number of settings
+# A link can name any number of settings.
+@cached(LRUCache(64), key=lambda metric: metric.signature, lock=threading.Lock())
 def _shipped_scores(metric: Metric) -> tuple[float, ...]:
-    rows = shipped.dataset_results(REFERENCE, metric.stored.signature)
+    rows = shipped.dataset_results(REFERENCE, metric.storage_key)
     return _values(metric.report(Score.from_data(json.loads(row))) for row in rows)
 
 

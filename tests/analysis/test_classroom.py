@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from semlens.analysis.classroom import Call, cut_offs, free_round, round_of, rounds, split_of
 from semlens.datasets import load_dataset
 from semlens.metrics import get_metric, metrics_for
+from semlens.metrics.functions import as_metric
 from semlens.pairs import Pair
 from semlens.studies.running import open_study, run_study
 
@@ -70,8 +71,8 @@ def no_corpus(monkeypatch):
 
 
 @pytest.mark.parametrize("size", ["default", "small"])
-def test_every_usual_metric_has_cut_offs_without_the_corpus(size, no_corpus):
-    for metric in metrics_for(size=size).choose().values():
+def test_every_metric_has_cut_offs_without_the_corpus(size, no_corpus):
+    for metric in metrics_for(size=size).values():
         found = cut_offs(metric)
         assert len(found.scores) > 1000 and found.low < found.high
 
@@ -89,10 +90,10 @@ def test_other_settings_have_no_cut_offs(no_corpus):
 
 
 @pytest.mark.corpus
-def test_a_metric_that_ships_no_scores_gets_cut_offs_from_the_users(monkeypatch, cache):
-    metric = get_metric("chrf")
-    monkeypatch.setattr("semlens.analysis.classroom._shipped_scores", lambda _: ())
-    scores = run_study(load_dataset("sts16"), [metric], cache).frame["chrf"]
+def test_a_users_metric_has_cut_offs_once_it_has_scored_sts16(cache):
+    metric = as_metric(lambda a, b: len(a) / len(a + b))
+    assert cut_offs(metric, cache) is None
+    scores = run_study(load_dataset("sts16"), [metric], cache).frame[metric.name]
     assert cut_offs(metric, cache).high == pytest.approx(scores.quantile(0.6))
 
 
