@@ -56,7 +56,7 @@ def _leads(tests: Sheet, report: Summary, method: Method) -> Sheet:
         header=[f"Lead in {method.title()} over", *(named[name] for name in lower)],
         rows=[[named[a], *(leads.get((a, b), "") for b in lower)] for a in higher],
         notes=[
-            f"Significant: {count} of {len(found)}. A lead is bold and coloured if its p, adjusted "
+            f"Significant: {count} of {len(found)}. A lead is bold and green if its p, adjusted "
             f"for the number of tests, is below {SIGNIFICANT}."
         ],
         style="grid wide",

@@ -95,7 +95,7 @@ def refit_lab(language: str) -> None:
 
 def with_fit(view: View) -> View:
     """The view with SAND as it was fitted on its page, if the URL names a fit."""
-    named = [name for name in ("features", "regressor") if address.read(name)]
+    named = [name for name in ("features", "regressor") if address.read_all(name)]
     if not named:
         return view
     language = view.about.language

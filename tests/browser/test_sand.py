@@ -28,6 +28,7 @@ def test_the_fit_follows_the_features_and_an_error_opens_that_fit(page, serve):
         page.get_by_text("SAND is your own fit here: Random forest, with ST, 1-grams")
     ).to_be_visible()
     assert float(score(page, "sand").inner_text()) == pytest.approx(float(predicted), abs=0.0006)
+    expect(page.locator(".notice.ignored")).to_have_count(0)
     waterfall = page.locator("table.waterfall")
     end = waterfall.locator("tr").last.locator("b").inner_text()
     assert float(end) == pytest.approx(float(predicted), abs=0.0001)

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from semlens.datasets import load_dataset
 from tests.browser.dashboard import settle, visit
 
 
@@ -12,7 +13,8 @@ def downloaded(page, label):
 def test_a_tables_file_states_the_filter_and_follows_the_latex_options(page, serve):
     visit(page, f"{serve('app.py')}/?dataset=probes&metrics=smatch&metrics=sbert&rating=1_5")
     page.locator(".st-key-download-correlations").get_by_role("button").click()
-    assert "270 of 300 pairs" in downloaded(page, "CSV")
+    kept = sum(pair.gold >= 1 for pair in load_dataset("probes").pairs)
+    assert f"{kept} of 300 pairs: " in downloaded(page, "CSV")
     plain = downloaded(page, "LaTeX")
     assert "% Signature: smatch" in plain and "textbf" not in plain
     page.get_by_text("LaTeX options").locator("visible=true").click()

@@ -45,7 +45,7 @@ TEST = "a paired permutation test (PERM-BOTH)"
 _ADJUSTED = f"p < {SIGNIFICANT} in {TEST}, adjusted by Holm's method"
 _LEAST_P = round(1 / (PERMUTATIONS + 1), 6)
 _NO_CORRELATION = "too few pairs, or all their scores or ratings are the same"
-_SIGNIFICANT_SHADE = 0.4
+_SIGNIFICANT_SHADE = -0.3  # the faint green of a success
 
 
 def report_sheets(report: Summary, scope: str = "") -> dict[str, Sheet]:
@@ -178,7 +178,7 @@ def _differences(report: Summary) -> Sheet:
             mark="*" if significant else "",
             note=p_value(test["p_holm"], at_floor=at_floor),
             strong=significant,
-            picture=Shade(_SIGNIFICANT_SHADE if significant else 0, test["higher"]),
+            picture=Shade(_SIGNIFICANT_SHADE if significant else 0),
         )
         rivals = _named(report, test["higher"]), _named(report, test["lower"])
         p_values = p_figure(test["p"]), p_figure(test["p_holm"], at_floor=at_floor)
