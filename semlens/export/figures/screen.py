@@ -28,6 +28,7 @@ _FEW_POINTS = 200
 _TOOLTIP_LINE, _TOOLTIP_LINES = 60, 3
 _LABEL_LINE, _LABEL_LINES, _AXIS_LINE = 20, 2, 30  # what fits on a phone
 _LANE, _ROW_GAP, _AROUND = 9, 24, 85  # pixels: for a dot, between rows, and for the axis
+_LETTER = 7  # pixels, for a wide one
 _LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}}
 # Plotly reads HTML in all text, and %{...} in some.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;"})
@@ -64,7 +65,7 @@ def scatter_figure(
         "hoverinfo": "skip",
     }
     tool = "lasso" if lasso else "zoom"
-    return _figure([points, means], _axis(across), _axis(upright), height=480, dragmode=tool)
+    return _figure([points, means], _axis(across), _axis(upright), height=500, dragmode=tool)
 
 
 def dot_figure(
@@ -86,7 +87,7 @@ def dot_figure(
         }
         for name, estimates in chart.by_metric.items()
     ]
-    count = len(chart.rows)
+    count, longest = len(chart.rows), min(_LABEL_LINE, max(map(len, chart.rows)))
     across = _axis(
         _wrapped(chart.axis, _AXIS_LINE), range=chart.limits, fixedrange=True, side="top"
     )
@@ -116,7 +117,7 @@ def dot_figure(
     ]
     return _figure(
         traces,
-        across | {"tickformat": ".0%" if chart.percent else ""},
+        across | {"tickformat": ".0%" if chart.percent else "", "automargin": chart.needs_legend},
         upright,
         height=count * (_LANE * chart.lanes + _ROW_GAP)
         + _AROUND * (2 if chart.needs_legend else 1),
@@ -124,7 +125,7 @@ def dot_figure(
         legend=_LEGEND | {"yref": "container", "yanchor": "top"},
         shapes=[*bands, *lines],
         annotations=labels,
-        margin={"l": 0, "r": 16, "t": 8, "b": 24},
+        margin={"l": 12 + _LETTER * longest, "r": 24, "t": 64, "b": 24, "pad": 4},
     )
 
 
@@ -191,7 +192,7 @@ def _figure(traces: Sequence[_Spec], across: _Spec, upright: _Spec, **layout: ob
         "template": {"layout": {}},
         "xaxis": across,
         "yaxis": upright,
-        "margin": {"l": 0, "r": 8, "t": 28, "b": 0},
+        "margin": {"l": 64, "r": 8, "t": 44, "b": 52, "pad": 4},
         "showlegend": False,
         "dragmode": False,
         "hovermode": "closest",
@@ -209,6 +210,7 @@ def _axis(title: str, **settings: object) -> _Spec:
         "showgrid": True,
         "gridcolor": _RULE,
         "zeroline": False,
+        "automargin": False,  # which would draw every point twice
         **settings,
     }
 
