@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from itertools import combinations
-from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from semlens.analysis import raters, schema
+from semlens.analysis import raters
 from semlens.analysis.contrasts import Contrasts
 from semlens.analysis.disagreement import finished_scores
 from semlens.analysis.schema import (
@@ -16,6 +15,7 @@ from semlens.analysis.schema import (
     Lead,
     MetricSummary,
     SliceSummary,
+    Summary,
     plain_data,
 )
 from semlens.analysis.statistics import correlation, significance
@@ -27,13 +27,10 @@ from semlens.runtime.memo import once
 from semlens.runtime.queueing import turn
 from semlens.studies.study import Study
 
-Summary: TypeAlias = Any  # until its users import the typed one from `schema`
 SIGNIFICANT = 0.05
 
 
-def summarise(
-    study: Study, rows: pd.Index | None = None, progress: Progress = silent
-) -> schema.Summary:
+def summarise(study: Study, rows: pd.Index | None = None, progress: Progress = silent) -> Summary:
     """The figures for all pairs, or for some."""
     frame = study.frame.assign(**finished_scores(study))
     frame = frame if rows is None else frame.loc[rows]
@@ -45,7 +42,7 @@ def summarise(
         agreement = raters.agreement(map(study.pair, frame.index))
     lowest, highest = gold.min(), gold.max()
     sources = frame.groupby("source", sort=False).indices
-    summary: schema.Summary = {
+    summary: Summary = {
         "dataset": study.dataset.about.name,
         "n": len(frame),
         "total": len(study.frame),
