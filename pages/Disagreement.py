@@ -54,6 +54,7 @@ if view.scored and view.rated:
         "Metric",
         format_func=metric_styles.option,
         required=True,
+        wrap=True,
         help=GLOSSARY["signed error"],
         **address.one_of("by", view.scored),
     )

@@ -37,7 +37,8 @@ def show_dots(chart: DotChart, scope: str = "") -> None:
     if not chart.estimates:
         return
     looks = {name: metric_styles.look(name) for name in chart.metrics}
-    _place(screen.dot_figure(chart, looks, lambda link: address.href(*link)), chart.title)
+    figure = screen.dot_figure(chart, looks, lambda link: address.href(*link))
+    _place(figure, chart.title, legend=list(chart.by_metric) if chart.needs_legend else ())
     with st.container(horizontal=True, horizontal_alignment="right"):
         if chart.note:
             aside(chart.note)
@@ -110,7 +111,7 @@ def show_boxes(view: View) -> None:
     looks = {name: metric_styles.look(name) for name in view.scored}
     aside("A box holds the middle half of the scores, and its whiskers run from 5% to 95%.")
     figure = screen.box_figure(view.frame[view.scored], view.frame["gold"], titles, looks)
-    _place(figure, "Each metric's scores at each rating")
+    _place(figure, "Each metric's scores at each rating", legend=view.scored)
 
 
 def rating_distributions(counts: Mapping[str, Sequence[int]]) -> None:
@@ -122,9 +123,13 @@ def rating_distributions(counts: Mapping[str, Sequence[int]]) -> None:
                 _place(screen.histogram_figure(bins, (0, 1), "Rating"), f"The {title} ratings")
 
 
-def _place(figure: go.Figure, alt: str, tools: Sequence[str] = ()) -> None:
+def _place(
+    figure: go.Figure, alt: str, tools: Sequence[str] = (), legend: Sequence[str] = ()
+) -> None:
     config = {"displayModeBar": bool(tools), "modeBarButtons": [list(tools)], "showTips": False}
     with st.container(gap=None):
+        if legend:
+            show(tag("p.legend.chart-legend", map(metric_styles.label, legend)))
         st.plotly_chart(figure, config=config, alt=alt)
         st.html(_script(), unsafe_allow_javascript=True)
 

@@ -236,7 +236,7 @@ def _correlation_finding(
             f"no one metric is closest to {ratings}: {title} (Spearman {high}) is not "
             f"significantly ahead of {rival}"
         ), False
-    rest = metrics[others[0]]["title"] if len(others) == 1 else "every other metric"
+    rest = metrics[others[0]]["title"] if len(others) == 1 else f"the other {len(others)}"
     theirs = _range(_decimal(spearman[name]) for name in reversed(others))
     return (
         f"{title} follows {ratings} most closely (Spearman {high}), significantly ahead of "

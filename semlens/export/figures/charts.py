@@ -17,7 +17,7 @@ FIGURE_FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG"}
 NEUTRAL = Look(RATING_COLOUR, "circle")  # for what belongs to no one metric
 MOST_POINTS = 3_000
 _FEW_LEVELS = 12
-_BINS = 6
+_BINS = 5
 _JITTER = 0.2  # of the least step between two ratings, either way
 _FILLED = 0.8  # the share of a row's height that its dots take
 
@@ -166,7 +166,7 @@ def has_levels(ratings: pd.Series) -> bool:
 def rating_steps(ratings: pd.Series) -> pd.Series:
     """Each rating's step as an ordered label: itself if there are few, and otherwise its bin.
 
-    >>> rating_steps(pd.Series([0, 1, 1, 0])).tolist(), rating_steps(pd.Series([0, 1.5, 6]))[1]
+    >>> rating_steps(pd.Series([0, 1, 1, 0])).tolist(), rating_steps(pd.Series([0, 1.5, 5]))[1]
     (['0', '1', '1', '0'], '1 to 2')
     """
     if has_levels(ratings) or ratings.nunique() < 2:

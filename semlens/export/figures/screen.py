@@ -1,6 +1,7 @@
 """Charts for the screen, as Plotly figures whose colours suit a light page and a dark one.
 
 A mark that opens something has the address as its `customdata`, after its trace's `meta`.
+The figures have no legends, which would take the plot's room on a phone: the page gives them.
 """
 
 from __future__ import annotations  # naming go.Figure would load it before the first paint
@@ -26,10 +27,10 @@ _Spec = dict[str, Any]
 _GREY, _RULE, _WASH = "#7a7f88", "rgba(128,128,128,0.22)", "rgba(128,128,128,0.08)"
 _FEW_POINTS = 200
 _TOOLTIP_LINE, _TOOLTIP_LINES = 60, 3
-_LABEL_LINE, _LABEL_LINES, _AXIS_LINE = 20, 2, 30  # what fits on a phone
-_LANE, _ROW_GAP, _AROUND = 9, 24, 85  # pixels: for a dot, between rows, and for the axis
+_LABEL_LINE, _LABEL_LINES, _AXIS_LINE = 20, 2, 34  # what fits on a phone
+_LANE, _ROW_GAP, _AROUND = 9, 24, 88  # pixels: for a dot, between rows, and for the axis
+_MARGIN = {"l": 64, "r": 8, "t": 32, "b": 52, "pad": 4}
 _LETTER = 7  # pixels, for a wide one
-_LEGEND = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 14}}
 # Plotly reads HTML in all text, and %{...} in some.
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;"})
 
@@ -88,9 +89,8 @@ def dot_figure(
         for name, estimates in chart.by_metric.items()
     ]
     count, longest = len(chart.rows), min(_LABEL_LINE, max(map(len, chart.rows)))
-    across = _axis(
-        _wrapped(chart.axis, _AXIS_LINE), range=chart.limits, fixedrange=True, side="top"
-    )
+    title = "<br>".join(_wrapped(part, _AXIS_LINE) for part in re.split(r" (?=\()", chart.axis))
+    across = _axis(title, range=chart.limits, fixedrange=True, side="top")
     upright = _axis(
         "",
         range=[count - 0.5, -0.5],
@@ -99,11 +99,6 @@ def dot_figure(
         tickvals=list(range(count)),
         ticktext=[_wrapped(row, _LABEL_LINE, _LABEL_LINES) for row in chart.rows],
     )
-    bands = [
-        {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5}
-        | {"fillcolor": _WASH, "line": {"width": 0}, "layer": "below"}
-        for row in range(0, count, 2)
-    ]
     lines = [
         {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": each.value, "x1": each.value}
         | {"line": {"color": _GREY, "width": 1.5, "dash": "dash"}, "layer": "below"}
@@ -117,15 +112,12 @@ def dot_figure(
     ]
     return _figure(
         traces,
-        across | {"tickformat": ".0%" if chart.percent else "", "automargin": chart.needs_legend},
+        across | {"tickformat": ".0%" if chart.percent else ""},
         upright,
-        height=count * (_LANE * chart.lanes + _ROW_GAP)
-        + _AROUND * (2 if chart.needs_legend else 1),
-        showlegend=chart.needs_legend,
-        legend=_LEGEND | {"yref": "container", "yanchor": "top"},
-        shapes=[*bands, *lines],
+        height=count * (_LANE * chart.lanes + _ROW_GAP) + _AROUND,
+        shapes=[*_bands(count, "y"), *lines],
         annotations=labels,
-        margin={"l": 12 + _LETTER * longest, "r": 24, "t": 64, "b": 24, "pad": 4},
+        margin=_MARGIN | {"l": 12 + _LETTER * longest, "r": 24, "t": 64, "b": 24},
     )
 
 
@@ -146,11 +138,11 @@ def box_figure(
         present = np.flatnonzero(np.isfinite(cuts[:, 0, lane]))
         figures = dict(zip(shares, cuts[present, :, lane].T.tolist(), strict=True))
         title = _literal(titles[name])
-        shared = {"x": (present + (lane + 0.5) * width - 0.4).tolist(), "legendgroup": str(lane)}
+        places = (present + (lane + 0.5) * width - 0.4).tolist()
         boxes.append(
-            {"type": "box", **shared, **figures, "width": 0.75 * width, "whiskerwidth": 0}
+            {"type": "box", "x": places, **figures, "width": 0.75 * width, "whiskerwidth": 0}
             | {"line": {"color": looks[name].colour, "width": 1.2}}
-            | {"showlegend": False, "hoverinfo": "skip"}
+            | {"hoverinfo": "skip"}
         )
         tooltips = [
             f"<b>{title}</b><br>median {typeset(median)}, "
@@ -158,19 +150,27 @@ def box_figure(
             for low, median, high in cuts[present, 1:4, lane].tolist()
         ]
         medians.append(
-            {"mode": "markers", "name": title, **shared, "y": figures["median"]}
+            {"mode": "markers", "name": title, "x": places, "y": figures["median"]}
             | {"marker": _marker(looks[name], 9), "hovertext": tooltips, "hoverinfo": "text"}
         )
     across = _axis(
         "Rating" if gold.count() else "",
         tickvals=list(range(len(names))),
-        ticktext=names,
+        ticktext=[name.replace(" to", "<br>to") for name in names],
+        tickangle=0,
         range=[-0.5, len(names) - 0.5],
         showgrid=False,
         fixedrange=True,
     )
     upright = _axis("Score" if comparable else "z-score, as the scales differ", fixedrange=True)
-    return _figure([*boxes, *medians], across, upright, height=400, showlegend=True, legend=_LEGEND)
+    return _figure(
+        [*boxes, *medians],
+        across,
+        upright,
+        height=380,
+        shapes=_bands(len(names), "x"),
+        margin=_MARGIN | {"t": 8, "b": 72},
+    )
 
 
 def histogram_figure(counts: Sequence[int], span: tuple[float, float], title: str) -> go.Figure:
@@ -192,7 +192,7 @@ def _figure(traces: Sequence[_Spec], across: _Spec, upright: _Spec, **layout: ob
         "template": {"layout": {}},
         "xaxis": across,
         "yaxis": upright,
-        "margin": {"l": 64, "r": 8, "t": 44, "b": 52, "pad": 4},
+        "margin": _MARGIN,
         "showlegend": False,
         "dragmode": False,
         "hovermode": "closest",
@@ -213,6 +213,16 @@ def _axis(title: str, **settings: object) -> _Spec:
         "automargin": False,  # which would draw every point twice
         **settings,
     }
+
+
+def _bands(count: int, axis: str) -> list[_Spec]:
+    """A wash behind every other step along an axis."""
+    other = "x" if axis == "y" else "y"
+    look = {"type": "rect", "fillcolor": _WASH, "line": {"width": 0}, "layer": "below"}
+    whole = {f"{other}ref": "paper", f"{other}0": 0, f"{other}1": 1}
+    return [
+        look | whole | {f"{axis}0": at - 0.5, f"{axis}1": at + 0.5} for at in range(0, count, 2)
+    ]
 
 
 def _marker(look: Look, size: int) -> _Spec:
