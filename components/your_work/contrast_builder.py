@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from components.html import metric_styles
-from components.html.markup import aside, lead, notice, sentence, tag
+from components.html.markup import as_text, aside, lead, notice, sentence, tag
 from components.shell import progress_bars, runs
 from components.shell.frame import SCRIPTS
 from components.state import address, catalogue
@@ -65,7 +65,8 @@ def show_builder(view: View | None) -> None:
         _ask_rules(draft)
     try:
         if made := _make(draft):
-            _offer_study(draft, _review(draft, made))
+            _review(draft, made)
+            _offer_study(draft, [each for each in made if each not in draft.unticked])
     except SemlensError as error:
         notice("error", sentence(error))
 
@@ -78,16 +79,12 @@ def _ask_sentences(draft: Draft, view: View | None) -> None:
         placeholder="You should rest.\nThe council should repair the bridge.",
         **draft.bound("sentences"),
     )
-    if view is None:
-        return
-    if not view.selection:
-        aside(
-            "Paste your own, or search in the sidebar or in ",
-            tag("a", "Pairs", href=address.href("Pairs")),
-            f" and take what you find in {view.about.title}.",
-        )
-        return
-    found = _found(view)[:_MOST_SENTENCES]
+    if view:
+        _offer_search(draft, view)
+
+
+def _offer_search(draft: Draft, view: View) -> None:
+    found = _found(view)[:_MOST_SENTENCES] if view.selection else []
 
     def take() -> None:
         present = set(draft.sentences.split("\n"))
@@ -96,8 +93,16 @@ def _ask_sentences(draft: Draft, view: View | None) -> None:
         if view.about.language in profile.current().languages:
             draft.language = view.about.language
 
-    label = f"Add the {counted(len(found), 'sentence')} from the search"
-    st.button(label, on_click=take, disabled=not found, icon=":material/add:")
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        st.text_input(
+            as_text(f"Or find words in {view.about.title}"),
+            placeholder="should|must",
+            **address.bind("words", address.read("words"), lambda text: {"words": text or None}),
+        )
+        label = f"Add {counted(len(found), 'sentence')}" if view.selection else "Add"
+        st.button(label, on_click=take, disabled=not found, icon=":material/add:")
+    pairs = tag("a", "Pairs", href=address.href("Pairs"))
+    aside("A search of the graphs in ", pairs, " holds here too, as does any filter.")
 
 
 def _found(view: View) -> list[str]:
@@ -188,8 +193,8 @@ def _fitting(anchors: list[str], rules: list[Rule], most: int) -> tuple[list[Var
     return made, barren, 0
 
 
-def _review(draft: Draft, made: list[Variant]) -> list[Variant]:
-    """The list, and the variants that are ticked in it, as they were edited."""
+def _review(draft: Draft, made: list[Variant]) -> None:
+    """The list in which variants are unticked and edited."""
     # The table keeps its place only while its data stays the same, so edits join the data
     # just when it is drawn afresh: for other variants, or after a visit to another page.
     version, listed, table = st.session_state.get(_LIST, (0, None, None))
@@ -225,7 +230,6 @@ def _review(draft: Draft, made: list[Variant]) -> list[Variant]:
             ),
         },
     )
-    return [_edited(draft, variant) for variant in made if variant not in draft.unticked]
 
 
 def _table(draft: Draft, made: list[Variant]) -> pd.DataFrame:
@@ -243,7 +247,8 @@ def _edited(draft: Draft, variant: Variant) -> Variant:
 
 
 def _offer_study(draft: Draft, ticked: list[Variant]) -> None:
-    variants = [each for each in ticked if each.sentence]
+    variants = [each for variant in ticked if (each := _edited(draft, variant)).sentence]
+    edited = sum(_edited(draft, variant) != variant for variant in ticked)
     sets = rewriting.in_full_sets(variants)
     st.header("4. Score", anchor=False)
     pairs, broken = sum(map(len, sets)), len({each.anchor for each in variants}) - len(sets)
@@ -252,6 +257,7 @@ def _offer_study(draft: Draft, ticked: list[Variant]) -> None:
         f" {counted(broken, 'more set lacks', 'more sets lack')} a kept or a changed variant."
         if broken
         else "",
+        f" {counted(edited, 'sentence is', 'sentences are')} edited." if edited else "",
         " The study will say that its sentences are rule-made.",
     )
     with st.container(horizontal=True, key="fields-built-study"):

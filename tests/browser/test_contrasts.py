@@ -1,0 +1,84 @@
+"""The steps of docs/modality.md in the dashboard, and the way from a dot to its sets."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.dashboard import go_to, settle, visit
+from tests.browser.test_charts import centre, chart, point_at
+
+HEADER_PIXELS, ROW_PIXELS = 36, 52
+
+
+def cell(page, row, across):
+    """The list is a canvas, so a cell is found by its place."""
+    grid = page.get_by_test_id("stDataFrame")
+    grid.scroll_into_view_if_needed()
+    box = grid.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + HEADER_PIXELS + (row + 0.5) * ROW_PIXELS
+
+
+def type_in(page, label, text, key="Enter"):
+    field = page.locator(".stMain").get_by_role("textbox", name=label)
+    field.fill(text)
+    field.press(key)
+
+
+def test_a_dot_opens_the_sets_that_its_metric_lost(page, serve):
+    visit(page, f"{serve('app.py')}/Contrasts?dataset=probes&metrics=sbert")
+    figure = chart(page, "Blind-spot profile")
+    dot = figure.locator(".point").nth(1)
+    assert "role-swap" in point_at(page, figure, dot)
+    page.mouse.click(*centre(dot))
+    expect(page.locator(".lead")).to_contain_text("on “role-swap”. It fails in")
+    page.locator("table.lost td.variant a").nth(1).click()
+    expect(page.locator(".stMain h1")).to_contain_text(".role-swap")
+
+
+@pytest.mark.corpus
+def test_modality_goes_from_a_search_to_a_figure(page, serve):
+    visit(page, f"{serve('app.py')}/Pairs?dataset=sts16")
+    type_in(page, "Words", "(you|we|they|he|she|it) should")
+    expect(page.locator(".lead")).to_contain_text("18")
+    go_to(page, "Contrasts")
+    page.get_by_role("link", name="Build your own").first.click()
+    page.get_by_role("button", name="Add 19 sentences").click()
+    expect(page.get_by_text("19 sets, 38 pairs.")).to_be_visible()
+    settle(page)
+
+    page.mouse.click(*cell(page, 0, 0.03))
+    expect(page.get_by_text("18 sets, 36 pairs.")).to_be_visible()
+    settle(page)
+    page.mouse.dblclick(*cell(page, 3, 0.55))
+    editor = page.locator("#portal textarea")
+    editor.fill("You might well do it.")
+    editor.press("Enter")
+    expect(page.get_by_text("1 sentence is edited.")).to_be_visible()
+
+    rules = "should -> ought to, kept\nshould -> might, changed\nshould -> should not, changed"
+    type_in(page, "old words", rules, "Control+Enter")
+    expect(page.get_by_text("18 sets, 54 pairs.")).to_be_visible()
+    go_to(page, "Pairs")
+    page.go_back()
+    expect(page.get_by_text("18 sets, 54 pairs.")).to_be_visible()
+    settle(page)
+
+    # The graph metrics and the large models would only make this slower.
+    metrics = page.locator(".st-key-draft-metrics")
+    ticked = metrics.locator("[aria-pressed=true], [aria-checked=true]")
+    for left in reversed(range(1, ticked.count())):
+        ticked.last.click()
+        expect(ticked).to_have_count(left)
+        settle(page)
+    page.get_by_role("button", name="Score the sets").click()
+    expect(page.locator(".lead")).to_contain_text("Smatch scores a sentence that keeps the meaning")
+    expect(page.locator(".stMain")).to_contain_text("rule-made")
+    expect(page.locator(".stMain")).to_contain_text("18 from SemEval-2016")
+
+    page.get_by_role("button", name="Figure, one column wide").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="SVG").click()
+    assert "should → might" in Path(download.value.path()).read_text(encoding="utf-8")
+    go_to(page, "Pairs")
+    expect(page.locator(".stMain")).to_contain_text("You might well do it.")
