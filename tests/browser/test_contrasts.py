@@ -64,15 +64,16 @@ def test_modality_goes_from_a_search_to_a_figure(page, serve):
     expect(page.get_by_text("18 sets, 54 pairs.")).to_be_visible()
     settle(page)
 
-    # The graph metrics and the large models would only make this slower.
+    # Parsing and the large models would only make this slower.
     metrics = page.locator(".st-key-draft-metrics")
-    ticked = metrics.locator("[aria-pressed=true], [aria-checked=true]")
-    for left in reversed(range(1, ticked.count())):
+    ticked = metrics.get_by_role("button", pressed=True)
+    for left in reversed(range(ticked.count())):
         ticked.last.click()
         expect(ticked).to_have_count(left)
         settle(page)
+    metrics.get_by_role("button", name="chrF").click()
     page.get_by_role("button", name="Score the sets").click()
-    expect(page.locator(".lead")).to_contain_text("Smatch scores a sentence that keeps the meaning")
+    expect(page.locator(".lead")).to_contain_text("chrF scores a sentence that keeps the meaning")
     expect(page.locator(".stMain")).to_contain_text("rule-made")
     expect(page.locator(".stMain")).to_contain_text("18 from SemEval-2016")
 

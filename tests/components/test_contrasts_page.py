@@ -35,7 +35,7 @@ def press(app, label):
 def test_the_page_opens_on_a_finding_and_a_blind_spot():
     html = run("Contrasts", PROBES)
     assert "scores a sentence that keeps the meaning above one that changes it" in html
-    assert re.search(r"blind spots? is \S*SBERT.* on “role-swap”", html)
+    assert re.search(r"blind spots? is Sentence-BERT.* on “role-swap”", html)
     assert "variant=role-swap&amp;by=sbert" in html
 
 
