@@ -13,7 +13,6 @@ from semlens.analysis.contrasts import Contrasts
 from semlens.reports.contrast_findings import blind_spot, contrast_headline, win_rates
 
 start_page("Contrasts")
-st.title("Contrasts", anchor=False)
 is_building = bool(address.choice("build", ["yes"]))
 links = (
     tag(
@@ -24,7 +23,9 @@ links = (
     )
     for text, builds in (("Results", False), ("Build your own", True))
 )
-show(tag("nav.pager.views", links, aria_label="Views"))
+with st.container(horizontal=True, key="contrasts-title"):
+    st.title("Contrasts", anchor=False, width="content")
+    show(tag("nav.pager.views", links, aria_label="Views"))
 view = choose_view()
 
 if is_building:

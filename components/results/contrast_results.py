@@ -14,6 +14,7 @@ from components.html.glossary import term
 from components.html.markup import Content, aside, lead, notice, number, show, tag
 from components.results import plots
 from components.shell.downloads import show_sheet
+from components.shell.sidebar import describe
 from components.state import address, catalogue
 from components.state.view import View
 from semlens.analysis.contrasts import ALL, Contrasts
@@ -89,7 +90,7 @@ def show_tables(view: View, report: Summary) -> None:
     sheets = {key: _signed(each, view, report) for key, each in contrast_sheets(report).items()}
     if places := sheets.get("first places"):
         st.header("Which variant scores highest", anchor=False)
-        aside("A stricter measure: a variant that keeps the meaning must be the top of its set.")
+        aside("How often the top score of a set goes to a variant that keeps the meaning.")
         show_sheet(places, "first places")
     rates = sheets["contrasts"]
     st.header("The win rates", anchor=False)
@@ -114,12 +115,13 @@ def show_lost_sets(view: View, report: Summary) -> None:
         lead(f"{title} has scored no comparison{on}.")
         return
     lost = contrasts.losses(metric, variant)
-    failures = f"It fails in {counted(len(lost), 'set')}." if len(lost) else "It loses no set."
-    lead(f"{title} {record(figures)}{on}. {failures}")
+    failures = f" It fails at least once in {counted(len(lost), 'set')}." if len(lost) else ""
+    lead(f"{title} {record(figures)}{on}.{failures}")
+    describe(view)
     if len(lost):
         aside(
-            "Each set by its worst comparison, the worst first. Marked words are not in the "
-            "anchor. A sentence opens its pair."
+            "Each set by its worst comparison, the worst first. Marks show where a sentence "
+            "departs from the anchor. A sentence opens its pair."
         )
         pages = -(-len(lost) // _SETS_ON_A_PAGE)
         page = address.whole_number("page", 1, 1, pages)

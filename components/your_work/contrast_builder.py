@@ -27,7 +27,7 @@ from semlens.studies.running import awaiting_graphs, open_study
 _MOST_SENTENCES = 5_000
 _MOST_PAIRS = 10_000  # in the list, unless the server takes fewer
 _EXAMPLE = "should → ought to, kept\nshould → might, changed"
-_ROW_PIXELS, _ROWS_IN_SIGHT = 52, 8
+_ROW_PIXELS, _ROWS_IN_SIGHT = 66, 7  # Streamlit wraps text only in rows of more than 4 rem
 _DRAFT, _MADE, _LIST = "contrast draft", "contrast variants", "contrast list"
 
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.dashboard import go_to, settle, visit
 from tests.browser.test_charts import centre, chart, point_at
 
-HEADER_PIXELS, ROW_PIXELS = 36, 52
+HEADER_PIXELS, ROW_PIXELS = 36, 66
 
 
 def cell(page, row, across):
@@ -31,7 +31,7 @@ def test_a_dot_opens_the_sets_that_its_metric_lost(page, serve):
     dot = figure.locator(".point").nth(1)
     assert "role-swap" in point_at(page, figure, dot)
     page.mouse.click(*centre(dot))
-    expect(page.locator(".lead")).to_contain_text("on “role-swap”. It fails in")
+    expect(page.locator(".lead")).to_contain_text("on “role-swap”. It fails")
     page.locator("table.lost td.variant a").nth(1).click()
     expect(page.locator(".stMain h1")).to_contain_text(".role-swap")
 

@@ -42,7 +42,7 @@ def test_the_page_opens_on_a_finding_and_a_blind_spot():
 def test_the_lost_sets_come_in_pages_and_open_their_pairs():
     params = {**PROBES, "by": "sbert", "variant": "role-swap"}
     first, second = (run("Contrasts", {**params, "page": page}) for page in "12")
-    lost = int(re.search(r"It fails in (\d+) sets", first)[1])
+    lost = int(re.search(r"at least once in (\d+) sets", first)[1])
     swaps = [re.findall(r"id=([\w-]+)\.role-swap", html) for html in (first, second)]
     assert len(swaps[0]) == 20
     assert len({*swaps[0], *swaps[1]}) == lost

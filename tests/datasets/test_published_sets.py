@@ -1,13 +1,17 @@
 import json
 from collections import Counter
+from dataclasses import replace
 from statistics import mean
 
 import pytest
 from scipy import stats
 
+from semlens.analysis.contrasts import Contrasts
 from semlens.datasets import DATASETS, open_dataset
 from semlens.datasets.corpora.demetr import DEMETR
 from semlens.datasets.corpora.semantoneg import SEMANTONEG
+from semlens.metrics import METRICS
+from semlens.studies.running import run_study
 
 
 def test_the_last_option_of_a_semantoneg_item_keeps_the_meaning():
@@ -69,3 +73,22 @@ def test_sts3k_s_participants_average_to_its_ratings_on_all_but_ten_pairs():
     assert len({rater for pair in pairs for rater, _ in pair.ratings}) == 501
     gaps = [abs(mean(rating for _, rating in pair.ratings) - pair.gold) for pair in pairs]
     assert sum(gap > 0.01 for gap in gaps) == 10
+
+
+@pytest.mark.corpus
+def test_smatch_on_the_published_graphs_of_sts3k():
+    frame = run_study(open_dataset("sts3k"), [METRICS["smatch"]]).frame
+    assert round(stats.spearmanr(frame["smatch"], frame["gold"]).statistic, 3) == 0.549
+
+
+@pytest.mark.corpus
+def test_semantoneg_s_own_measure_on_every_sixteenth_item():
+    whole = open_dataset("semantoneg")
+    sample = replace(whole, pairs=tuple(p for p in whole.pairs if int(p.group) % 16 == 0))
+    frame = run_study(sample, [METRICS["smatch"], METRICS["sbert"]]).frame
+    places = Contrasts(sample, frame[["smatch", "sbert"]]).first_places
+    assert {name: round(each["rate"], 2) for name, each in places.items()} == {
+        "smatch": 0.01,
+        "sbert": 0.28,
+    }
+    assert places["sbert"]["chance"] == pytest.approx(1 / 3)
