@@ -192,13 +192,18 @@ def _lost_sheet(view: View, metric: str, lost: pd.DataFrame) -> Sheet:
 
 
 def _marked(pair: Pair) -> Iterator[Content]:
-    """Sentence b, with the words marked that depart from sentence a."""
+    """Sentence b, with its new words marked. If it has none, those that it omits are struck out."""
     anchor, words = ((text or "").split() for text in (pair.sentence_a, pair.sentence_b))
     if not words:
         yield "(graphs only)"
-    for change, _, _, start, end in SequenceMatcher(None, anchor, words).get_opcodes():
+        return
+    changes = SequenceMatcher(None, anchor, words).get_opcodes()
+    only_omits = all(change[0] in ("equal", "delete") for change in changes)
+    for change, old_start, old_end, start, end in changes:
         if run := " ".join(words[start:end]):
             yield run if change == "equal" else tag("mark", run), " "
+        elif only_omits:
+            yield tag("mark", tag("del", " ".join(anchor[old_start:old_end]))), " "
 
 
 def _pager(page: int, pages: int, params: address.Params) -> None:

@@ -24,8 +24,7 @@ from semlens.errors import InputError, SemlensError
 from semlens.metrics import metrics_for
 from semlens.studies.running import awaiting_graphs, open_study
 
-_MOST_SENTENCES = 5_000
-_MOST_PAIRS = 10_000  # in the list, unless the server takes fewer
+_MOST_PAIRS = 10_000
 _EXAMPLE = "should → ought to, kept\nshould → might, changed"
 _ROW_PIXELS, _ROWS_IN_SIGHT = 66, 7  # Streamlit wraps text only in rows of more than 4 rem
 _DRAFT, _MADE, _LIST = "contrast draft", "contrast variants", "contrast list"
@@ -84,7 +83,7 @@ def _ask_sentences(draft: Draft, view: View | None) -> None:
 
 
 def _offer_search(draft: Draft, view: View) -> None:
-    found = _found(view)[:_MOST_SENTENCES] if view.selection else []
+    found = _found(view)[: _most_pairs()] if view.selection else []
 
     def take() -> None:
         present = set(draft.sentences.split("\n"))
@@ -152,14 +151,19 @@ def _added(text: str, lines: Sequence[str]) -> str:
     return "\n".join([text.rstrip(), *lines]).lstrip("\n")
 
 
+def _most_pairs() -> int:
+    """How many pairs a built study may have, and so how many sentences are worth trying."""
+    return profile.current().limits.pairs or _MOST_PAIRS
+
+
 def _make(draft: Draft) -> list[Variant]:
     """The variants of the sets that the rules make, as far as they fit, with what is left out."""
     rules, lines = rewriting.read_rules(draft.rules), draft.sentences.split("\n")
-    if (count := sum(bool(line.strip()) for line in lines)) > _MOST_SENTENCES:
-        raise InputError(f"these are {count:,} sentences; the limit is {_MOST_SENTENCES:,}")
+    most, typed = _most_pairs(), (draft.sentences, draft.rules)
+    if (count := sum(bool(line.strip()) for line in lines)) > most:
+        raise InputError(f"these are {count:,} sentences; the limit is {most:,}")
     if not (anchors := rewriting.read_sentences(lines)):
         return []
-    most, typed = profile.current().limits.pairs or _MOST_PAIRS, (draft.sentences, draft.rules)
     if st.session_state.get(_MADE, [None])[0] != typed:
         st.session_state[_MADE] = typed, _fitting(anchors, rules, most)
     made, barren, beyond = st.session_state[_MADE][1]
@@ -216,17 +220,17 @@ def _review(draft: Draft, made: list[Variant]) -> None:
         key=key,
         on_change=keep_edits,
         hide_index=True,
-        disabled=["Sentence", "Variant"],
+        disabled=["Variant", "Original"],
         row_height=_ROW_PIXELS,
         height=_ROW_PIXELS * min(len(made), _ROWS_IN_SIGHT) + 38,
         column_config={
-            "Use": st.column_config.CheckboxColumn(width=45),
-            "Sentence": st.column_config.TextColumn(width=290),
+            "Use": st.column_config.CheckboxColumn(width=60),
+            "Original": st.column_config.TextColumn(width=250),
             "Rewritten": st.column_config.TextColumn(
-                width=290, max_chars=profile.current().limits.sentence_characters
+                width=340, max_chars=profile.current().limits.sentence_characters
             ),
             "Meaning": st.column_config.SelectboxColumn(
-                options=["kept", "changed"], required=True, width=80
+                options=["kept", "changed"], required=True, width=90
             ),
         },
     )
@@ -234,11 +238,11 @@ def _review(draft: Draft, made: list[Variant]) -> None:
 
 def _table(draft: Draft, made: list[Variant]) -> pd.DataFrame:
     rows = [
-        (variant not in draft.unticked, each.anchor, each.sentence, each.meaning, each.name)
+        (variant not in draft.unticked, each.sentence, each.meaning, each.name, each.anchor)
         for variant in made
         for each in [draft.edits.get(variant, variant)]
     ]
-    return pd.DataFrame(rows, columns=["Use", "Sentence", "Rewritten", "Meaning", "Variant"])
+    return pd.DataFrame(rows, columns=["Use", "Rewritten", "Meaning", "Variant", "Original"])
 
 
 def _edited(draft: Draft, variant: Variant) -> Variant:
@@ -266,7 +270,8 @@ def _offer_study(draft: Draft, ticked: list[Variant]) -> None:
         languages = tuple(dict.fromkeys([*languages, draft.language]))
         st.selectbox("Language", languages, format_func=language_name, **draft.bound("language"))
     offered = metrics_for(draft.language)
-    wanted = offered.usual if draft.metrics is None else draft.metrics
+    in_sidebar = [name for name in address.read_all("metrics") if name in offered]
+    wanted = (in_sidebar or offered.usual) if draft.metrics is None else draft.metrics
     draft.metrics = [name for name in offered if name in wanted]
     st.pills(
         "Metrics to compute",

@@ -19,7 +19,7 @@ from semlens.analysis.statistics.correlation import FEWEST_UNITS, by_rows
 from semlens.pairs import Dataset, Meaning
 from semlens.runtime.memo import once
 
-__all__ = ["ALL", "CHANCE", "Contrasts", "ContrastsSummary", "Preference", "WinLead", "preference"]
+__all__ = ["ALL", "CHANCE", "Contrasts", "ContrastsSummary", "Preference", "WinLead"]
 
 ALL = "all"  # stands in a variant's place for every comparison
 CHANCE = 0.5
@@ -184,15 +184,6 @@ class Contrasts:
             first_place=self.first_places,
             differences=self.leads(),
         )
-
-
-def preference(
-    frame: pd.DataFrame, metric: str, preserving: Sequence[str], changing: Sequence[str]
-) -> Preference | None:
-    """How often some named variants outscore some others, in a study's frame."""
-    named = frame[frame["contrast"].isin([*preserving, *changing])]
-    rows = pd.DataFrame({"set": named["group"], "kept": named["contrast"].isin(preserving)})
-    return _estimated({metric: _by_set(_tallied(rows, frame[metric]), ALL)}).get(metric)
 
 
 def _rows(dataset: Dataset) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ __all__ = [
 ]
 
 MOST_RULES, MOST_RULE_CHARACTERS = 200, 200
+MOST_HITS = 20  # of one rule in one sentence; with more, the two would be no minimal pair
 READY_RULES = {
     name: Path(__file__).with_name("rules") / f"{name}.txt"
     for name in ("modals", "quantifiers", "tense", "number")
@@ -68,7 +70,7 @@ class Rule:
         return f"{self.old} → {self.new or '∅'}"
 
     def applied(self, sentence: str) -> str:
-        """The sentence with every hit replaced."""
+        """The sentence with every hit replaced, unless it has more than MOST_HITS."""
         for hit in reversed(list(self._hits(sentence))):
             before, after = sentence[: hit.start()], sentence[hit.end() :]
             opens = not any(map(str.isalnum, before))
@@ -90,7 +92,8 @@ class Rule:
         return re.compile(rf"(?<!\w)(?:{'|'.join(words)})(?!\w)", re.IGNORECASE)
 
     def _hits(self, sentence: str) -> Iterator[re.Match[str]]:
-        for hit in self._pattern.finditer(sentence):
+        found = list(islice(self._pattern.finditer(sentence), MOST_HITS + 1))
+        for hit in found if len(found) <= MOST_HITS else ():
             start, end = hit.span()
             around = sentence[max(0, start - 2) : start + 1], sentence[end - 1 : end + 2]
             neighbours = sentence[max(0, start - 1) : start] + sentence[end : end + 1]

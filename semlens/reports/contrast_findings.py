@@ -41,24 +41,26 @@ def contrast_headline(report: Summary) -> str:
 
 
 def blind_spot(report: Summary) -> str:
-    """The change of meaning on which a metric's interval lies furthest below chance."""
+    """The change of meaning whose interval lies furthest below chance, or else the lowest rate."""
     variants = report["contrasts"]["variants"] if "contrasts" in report else {}
-    found = [
-        ((bounds[1], each["rate"]), metric, variant, each)
+    spots = [
+        (f"{report['metrics'][metric]['title']} on “{variant}”, where it {record(each)}", each)
         for variant, meaning in variants.items()
+        if meaning == "changed"
         for metric, each in win_rates(report, variant).items()
-        if meaning == "changed" and (bounds := each["interval"])
     ]
-    if not found:
-        return ""
-    lowest, metric, variant, each = min(found, key=lambda spot: spot[0])
-    if lowest[0] >= CHANCE:
-        return "No metric is clearly below chance on any change of meaning."
-    is_tied = sum(spot[0] == lowest for spot in found) > 1
-    return (
-        f"{'One of the clearest blind spots' if is_tied else 'The clearest blind spot'} is "
-        f"{report['metrics'][metric]['title']} on “{variant}”, where it {record(each)}."
+    ranked = sorted(
+        ((each["interval"][1], each["rate"]), said) for said, each in spots if each["interval"]
     )
+    if not ranked:
+        return ""
+    (lowest, clearest), *others = ranked
+    if lowest[0] >= CHANCE:
+        weakest, _ = min(spots, key=lambda spot: spot[1]["rate"])
+        return f"No metric is clearly below chance on any change. None does worse than {weakest}."
+    is_tied = any(each == lowest for each, _ in others)
+    opening = "One of the clearest blind spots" if is_tied else "The clearest blind spot"
+    return f"{opening} is {clearest}."
 
 
 def record(figures: ContrastSummary) -> str:

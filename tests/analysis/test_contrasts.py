@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from semlens.analysis.contrasts import ALL, Contrasts, preference
+from semlens.analysis.contrasts import ALL, Contrasts
 from semlens.analysis.schema import plain_data
 from semlens.datasets import load_dataset
 from semlens.metrics import METRICS
@@ -133,6 +133,3 @@ def test_the_probes_keep_their_released_figures():
     found = Contrasts(study.dataset, study.frame[["sbert"]]).preferences["sbert"]
     assert plain_data(found[ALL]) == [630, 0.701587, 0, [0.668254, 0.733333]]
     assert plain_data(found["role-swap"]) == [90, 0.211111, 0, [0.133333, 0.288889]]
-    kept = ["paraphrase", "passive", "synonym"]
-    assert preference(study.frame, "sbert", kept, ["role-swap"]) == found["role-swap"]
-    assert preference(study.frame, "sbert", kept, ["tense"]) is None

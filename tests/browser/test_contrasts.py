@@ -19,12 +19,6 @@ def cell(page, row, across):
     return box["x"] + across * box["width"], box["y"] + HEADER_PIXELS + (row + 0.5) * ROW_PIXELS
 
 
-def type_in(page, label, text, key="Enter"):
-    field = page.locator(".stMain").get_by_role("textbox", name=label)
-    field.fill(text)
-    field.press(key)
-
-
 def test_a_dot_opens_the_sets_that_its_metric_lost(page, serve):
     visit(page, f"{serve('app.py')}/Contrasts?dataset=probes&metrics=sbert")
     figure = chart(page, "Blind-spot profile")
@@ -38,8 +32,11 @@ def test_a_dot_opens_the_sets_that_its_metric_lost(page, serve):
 
 @pytest.mark.corpus
 def test_modality_goes_from_a_search_to_a_figure(page, serve):
-    visit(page, f"{serve('app.py')}/Pairs?dataset=sts16")
-    type_in(page, "Words", "(you|we|they|he|she|it) should")
+    # Parsing and the large models would only make this slower.
+    visit(page, f"{serve('app.py')}/Pairs?dataset=sts16&metrics=chrf")
+    words = page.locator(".stMain").get_by_role("textbox", name="Words")
+    words.fill("(you|we|they|he|she|it) should")
+    words.press("Enter")
     expect(page.locator(".lead")).to_contain_text("18")
     go_to(page, "Contrasts")
     page.get_by_role("link", name="Build your own").first.click()
@@ -50,32 +47,28 @@ def test_modality_goes_from_a_search_to_a_figure(page, serve):
     page.mouse.click(*cell(page, 0, 0.03))
     expect(page.get_by_text("18 sets, 36 pairs.")).to_be_visible()
     settle(page)
-    page.mouse.dblclick(*cell(page, 3, 0.55))
+    page.mouse.dblclick(*cell(page, 3, 0.3))
     editor = page.locator("#portal textarea")
     editor.fill("You might well do it.")
     editor.press("Enter")
-    expect(page.get_by_text("1 sentence is edited.")).to_be_visible()
-
     rules = "should -> ought to, kept\nshould -> might, changed\nshould -> should not, changed"
-    type_in(page, "old words", rules, "Control+Enter")
+    # The rules are typed while the edit's rerun is under way, which must not undo them.
+    field = page.get_by_role("textbox", name="old words")
+    field.fill(rules)
+    expect(page.get_by_text("1 sentence is edited.")).to_be_visible()
+    field.press("Control+Enter")
     expect(page.get_by_text("18 sets, 54 pairs.")).to_be_visible()
     go_to(page, "Pairs")
     page.go_back()
     expect(page.get_by_text("18 sets, 54 pairs.")).to_be_visible()
     settle(page)
 
-    # Parsing and the large models would only make this slower.
-    metrics = page.locator(".st-key-draft-metrics")
-    ticked = metrics.get_by_role("button", pressed=True)
-    for left in reversed(range(ticked.count())):
-        ticked.last.click()
-        expect(ticked).to_have_count(left)
-        settle(page)
-    metrics.get_by_role("button", name="chrF").click()
     page.get_by_role("button", name="Score the sets").click()
     expect(page.locator(".lead")).to_contain_text("chrF scores a sentence that keeps the meaning")
     expect(page.locator(".stMain")).to_contain_text("rule-made")
     expect(page.locator(".stMain")).to_contain_text("18 from SemEval-2016")
+    chart(page, "Blind-spot profile")
+    settle(page)
 
     page.get_by_role("button", name="Figure, one column wide").click()
     with page.expect_download() as download:

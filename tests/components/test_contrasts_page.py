@@ -14,6 +14,8 @@ TABLE = """set,variant,meaning,sentence_a,sentence_b
 s,<b>same</b>,kept,The owl may hunt.,The owl might hunt.
 s,all,changed,The owl may hunt.,The <i>owl</i> may hunt.
 s,all,changed,The owl may hunt.,The owl may hunt!
+t,same,kept,Bats do not hunt.,No bat hunts.
+t,gap,changed,Bats do not hunt.,Bats do hunt.
 """
 
 
@@ -71,6 +73,7 @@ def test_a_user_s_table_gets_the_same_page_and_its_text_stays_text(workspace):
     assert "of 2 comparisons" in html
     assert "<b>same" not in html
     assert "<i>owl" not in html
+    assert "<del>not</del>" in run("Contrasts", {"dataset": name, "variant": "gap"})
 
 
 def test_the_builder_takes_only_the_sentences_that_a_search_hit():

@@ -73,6 +73,11 @@ def test_a_faulty_rule_is_named_by_line_and_cause(line, cause):
         read_rules(f"a -> b, kept\n{line}")
 
 
+def test_a_rule_leaves_a_sentence_in_which_it_would_change_more_than_twenty_places():
+    assert Rule("a", "b", "kept").applied("a " * 20) == "b " * 20
+    assert Rule("a", "b", "kept").applied("a " * 21) == "a " * 21
+
+
 def test_too_many_rules_are_refused():
     with pytest.raises(InputError, match="line 201: the limit is 200 rules"):
         read_rules("a -> b, kept\n" * 500)

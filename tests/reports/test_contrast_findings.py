@@ -62,7 +62,10 @@ def test_the_headline_names_a_winner_only_after_a_test(outcomes, ending):
             "and ties 9.",
         ),
         ({"A": [LOSS] * 5, "B": [LOSS] * 5}, "One of the clearest blind spots is A"),
-        ({"A": [WIN, LOSS, LOSS] * 2}, "No metric is clearly below chance"),
+        (
+            {"A": [WIN, LOSS, LOSS] * 2},
+            "No metric is clearly below chance on any change. None does worse than A on “might”",
+        ),
     ],
 )
 def test_a_blind_spot_lies_clearly_below_chance(outcomes, expected):
