@@ -8,7 +8,7 @@ import json
 import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
@@ -64,7 +64,6 @@ def has_steps(model: str) -> bool:
 def fetch(model: str, progress: Progress = silent, *, weights: bool = True) -> None:
     """Download what a model lacks. An exception from `progress` stops it cleanly."""
     from huggingface_hub import HfApi, hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
 
     task = Transfer(f"Downloading {PurePosixPath(model).name}")
     with _alone(progress), _without_xet():
@@ -82,9 +81,11 @@ def fetch(model: str, progress: Progress = silent, *, weights: bool = True) -> N
             hf_hub_download(model, name, tqdm_class=partial(_Meter, report))  # type: ignore[call-overload]
             done += sizes[name]
             report(0)
-        if MODULES not in sizes:
-            with suppress(EntryNotFoundError):
-                hf_hub_download(model, MODULES)  # which has the cache note that there is none
+        if MODULES not in sizes and (here := folder(model)):
+            # The cache's own mark for a file that doesn't exist, so that nobody asks again.
+            absent = here.parents[1] / ".no_exist" / here.name
+            absent.mkdir(parents=True, exist_ok=True)
+            (absent / MODULES).touch()
 
 
 class _Meter:

@@ -27,7 +27,7 @@ _OVERLAPS = {
 class CrossEncoder(JointMetric):
     kind = "cross-encoder"
     standard_title = "Cross-encoder"
-    look = Look("#1f4e9c", "star")
+    look = Look("#3aa655", "star")
     summary = (
         "The rating of a model that reads both sentences together. The default one learned from "
         "people's ratings in STS-B."

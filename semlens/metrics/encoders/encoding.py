@@ -83,18 +83,21 @@ def _texts(pair: Pair) -> tuple[str, str]:
     return a.strip(), b.strip()
 
 
-def _length(pair: Pair) -> int:
+def characters(pair: Pair) -> int:
+    """The length of both sentences, by which batches are measured."""
     return sum(map(len, pair.sentences))
 
 
 def _batches(pairs: Sequence[Pair]) -> list[list[Pair]]:
     """Whole families of like length, which pad little. Only a large family is cut."""
-    families = sorted(_families(pairs), key=lambda family: _length(family[0]))
-    packs = batching.batched(families, lambda family: sum(map(_length, family)), BATCH_CHARACTERS)
+    families = sorted(_families(pairs), key=lambda family: characters(family[0]))
+    packs = batching.batched(
+        families, lambda family: sum(map(characters, family)), BATCH_CHARACTERS
+    )
     return [
         batch
         for pack in batching.shuffled(packs)
-        for batch in batching.batched(chain.from_iterable(pack), _length, 2 * BATCH_CHARACTERS)
+        for batch in batching.batched(chain.from_iterable(pack), characters, 2 * BATCH_CHARACTERS)
     ]
 
 

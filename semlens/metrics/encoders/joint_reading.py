@@ -9,7 +9,7 @@ import numpy as np
 from semlens.base.progress import Progress
 from semlens.metrics.base import Metric, Receive, sign
 from semlens.metrics.encoders import models
-from semlens.metrics.encoders.encoding import BATCH_CHARACTERS
+from semlens.metrics.encoders.encoding import BATCH_CHARACTERS, characters
 from semlens.metrics.encoders.padding import like_lengths
 from semlens.pairs import Pair
 from semlens.runtime import batching
@@ -46,8 +46,9 @@ class JointMetric(Metric):
     def measure_in_batches(
         self, pairs: Sequence[Pair], receive: Receive, cache: Cache, progress: Progress
     ) -> None:
-        by_length = sorted(pairs, key=_length)  # so that a batch pads little
-        batches = batching.shuffled(batching.batched(by_length, _length, BATCH_CHARACTERS))
+        # A batch then pads little, and a pair meets its reverse, whose readings NLI needs too.
+        by_length = sorted(pairs, key=lambda pair: (characters(pair), sorted(pair.sentences)))
+        batches = batching.shuffled(batching.batched(by_length, characters, BATCH_CHARACTERS))
         batching.run(
             self.measure_all, batches, lambda n, got: receive(batches[n], got), waiting=progress
         )
@@ -68,7 +69,3 @@ class JointMetric(Metric):
                 logits.update(zip(group, rows.astype(float).reshape(len(group), -1), strict=True))
         cut = f"the sentences together were truncated at the model's limit of {limit} tokens"
         return [Reading(logits[two], cut if lengths[two] > limit else "") for two in texts]
-
-
-def _length(pair: Pair) -> int:
-    return sum(map(len, pair.sentences))
