@@ -79,7 +79,8 @@ def _with_terms(note: Note) -> Content:
 
 def _swap_link(pair: Pair, metric: Metric) -> Markup:
     params = {"a": pair.sentence_b, "b": pair.sentence_a, "metrics": metric.name}
-    return join(" ", tag("a", "Swap them in the sandbox", href=address.href("Sandbox", params)))
+    link = address.href("Sandbox", params | {"language": address.read("language") or None})
+    return join(" ", tag("a", "Swap them in the sandbox", href=link))
 
 
 def _table(table: Table, metric: Metric) -> Sheet:

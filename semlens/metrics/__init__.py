@@ -106,7 +106,3 @@ def _sized(metric: Metric, language: str, size: Size) -> Metric:
     if size == "ready" and all(map(models.on_disk, default.model_names)):
         return default
     return metric.configured(metric.small_settings).for_language(language)
-
-
-def usual_names(rated_for: Quality = "similarity") -> list[str]:
-    return metrics_for(rated_for=rated_for).usual

@@ -151,9 +151,9 @@ class FunctionMetric(Metric):
         try:
             return self._score_of(*self._values([texts]))
         except _Miscounted as error:
-            return Score(None, f"{self.name} returned {error}")
+            return Score(None, f"the function returned {error}")
         except (Exception, SystemExit) as error:
-            return Score(None, f"{self.name} raised {_reason(error)}")
+            return Score(None, f"the function raised {_reason(error)}")
 
     def _values(self, inputs: Sequence[tuple[Any, Any]]) -> list[Any]:
         with _ONE_AT_A_TIME:
@@ -172,7 +172,7 @@ class FunctionMetric(Metric):
         with suppress(Exception):
             if not isinstance(value, str | bytes) and math.isfinite(number := float(value)):
                 return Score(number)
-        return Score(None, f"{self.name} returned {_short(repr(value))}, which is no number")
+        return Score(None, f"the function returned {_short(repr(value))}, which is no number")
 
 
 class _Miscounted(Exception):

@@ -87,12 +87,14 @@ def test_a_fault_costs_one_pair_with_its_reason(fault, problem, batch):
     function = metric(name="f", batch=batch)((lambda x, y: map(one, x, y)) if batch else one)
     study = study_of(function)
     assert values(study) == [0.5, None, 0.5]
-    assert study.score("f", "1").problem == f"f {problem}"
+    assert study.score("f", "1").problem == f"the function {problem}"
 
 
 def test_a_batch_of_the_wrong_length_is_no_scores():
     study = study_of(metric(name="f", batch=True)(lambda x, y: [1, 2]))
-    assert {score.problem for score in study.scores["f"]} == {"f returned 2 scores for 1 pair"}
+    assert {score.problem for score in study.scores["f"]} == {
+        "the function returned 2 scores for 1 pair"
+    }
 
 
 def test_a_function_may_read_graphs_and_have_a_title():
