@@ -146,7 +146,7 @@ def _left_out(pair: Pair, metric: Metric) -> list[Evidence]:
 def _on_click(label: str, work: Callable[[Progress], T]) -> T | None:
     """A button that gives way to the result of its work."""
     slot = st.empty()
-    if not slot.button(as_text(label), type="primary"):
+    if not slot.button(as_text(label), icon=":material/play_arrow:"):
         return None
     try:
         with progress_bars.progress_bar() as progress:

@@ -16,6 +16,7 @@ from components.shell.downloads import show_sheet
 from components.state import address
 from semlens.amr.alignment import Alignment
 from semlens.analysis.aspects import aspect_scores
+from semlens.base.rounding import adding_up
 from semlens.base.wording import typeset
 from semlens.export.tables.sheets import Bar, Cell, Column, Drawn, Figure, Heading, Sheet, Text
 from semlens.metrics import evidence
@@ -34,7 +35,6 @@ from semlens.metrics.evidence import (
     Share,
     Steps,
     Table,
-    adding_up,
 )
 from semlens.pairs import Pair
 

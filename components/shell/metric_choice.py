@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from components.html import metric_styles
-from components.html.markup import as_text, notice, show, tag
+from components.html.markup import as_text, aside, notice, show, tag
 from components.state import address
 from semlens.base import profile
 from semlens.errors import SemlensError
@@ -16,7 +16,6 @@ from semlens.metrics.encoders import models
 from semlens.pairs import About
 
 _TYPED = About("typed", "Typed pairs")
-_KIND, _MODEL = "kind of the added metric", "model of the added metric"
 _CODE_IS_NOT_NAMED_HERE = "only whoever starts semlens can name code, with serve --metrics"
 
 
@@ -41,10 +40,13 @@ def choose_metrics(offered: MetricSet, about: About = _TYPED) -> dict[str, Metri
             format_func=lambda name: as_text(labels[name]),
             **address.some_of("metrics", list(defaults), offered.usual),
         )
-        if not profile.current().fixed_models:
-            _offer_to_add(offered, names)
-    for caveat in dict.fromkeys(filter(None, (each.caveat(about) for each in chosen.values()))):
-        notice("caution", caveat)
+        if not profile.current().fixed_models and st.button(
+            "Add a metric", type="tertiary", icon=":material/add:"
+        ):
+            _add_a_metric(offered, names)
+    for name, metric in chosen.items():
+        if caveat := metric.caveat(about):
+            aside("⚠ ", metric_styles.label(name), f": {caveat}")
     return chosen
 
 
@@ -101,38 +103,29 @@ def _configured(default: Metric) -> Metric:
     return metric
 
 
-def _offer_to_add(offered: MetricSet, chosen: list[str]) -> None:
-    def add() -> None:
-        if model := st.session_state[_MODEL].strip():
-            name = f"{st.session_state[_KIND]}:{model}"
-            address.write({"metrics": list(dict.fromkeys([*chosen, name]))})
-
-    panel = st.popover(
-        "Add a metric", type="tertiary", icon=":material/add:", key="add-metric", on_change="rerun"
-    )
-    if not panel.open:
-        return
-    with panel, st.form("add a metric", clear_on_submit=True, border=False):
-        st.radio(
+@st.dialog("Add a metric")
+def _add_a_metric(offered: MetricSet, chosen: list[str]) -> None:
+    with st.form("add a metric", border=False):
+        kind = st.radio(
             "Kind of model",
             list(offered.kinds),
             format_func=lambda kind: offered.kinds[kind].standard_title,
             captions=[each.summary for each in offered.kinds.values()],
-            key=_KIND,
         )
-        example = models.MINILM
-        st.text_input("Its name at Hugging Face, or its folder", placeholder=example, key=_MODEL)
-        st.form_submit_button("Add", type="primary", on_click=add)
-        show(
-            tag(
-                "p.aside",
-                "Scores that you have already go in at ",
-                tag("a.plain-link", "Your data", href=address.href("Data")),
-                ". For a Python function, start with ",
-                tag("code", "semlens serve --metrics python:FILE:FUNCTION"),
-                ".",
-            )
-        )
+        model = st.text_input("Its name at Hugging Face, or its folder", placeholder=models.MINILM)
+        is_sent = st.form_submit_button("Add", type="primary")
+    if is_sent and model.strip():
+        address.write({"metrics": list(dict.fromkeys([*chosen, f"{kind}:{model.strip()}"]))})
+        st.rerun()
+    if is_sent:
+        notice("caution", "Type the model's name first.")
+    aside(
+        "Scores that you have already go in at ",
+        tag("a.plain-link", "Your data", href=address.href("Data")),
+        ". For a Python function, start with ",
+        tag("code", "semlens serve --metrics python:FILE:FUNCTION"),
+        ".",
+    )
 
 
 def _title_widget(metric: Metric, default: Metric) -> None:

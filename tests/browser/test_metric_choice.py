@@ -12,6 +12,7 @@ def test_a_model_is_added_beside_the_pills_and_renamed_in_the_address(page, serv
     added = card(page, f"sbert:{models.MINILM}")
     expect(added).to_contain_text("all-MiniLM-L6-v2")
     expect(card(page, "sbert")).to_contain_text("all-mpnet-base-v2")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     settle(page)
 
     page.get_by_text("Metric settings").click()

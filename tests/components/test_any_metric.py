@@ -101,6 +101,12 @@ def test_a_renamed_metric_goes_by_its_new_title_as_text(page):
     assert "<b>Mine" not in html
 
 
+@pytest.mark.parametrize("page", ["Sandbox", "Fool"])
+def test_a_function_that_the_host_names_scores_typed_pairs(page, host):
+    host(Profile(metrics=("python:operator:ne",)))
+    assert 'data-metric="ne"' in shown(page, **TYPED, metrics="ne", meaning="different")
+
+
 def test_a_link_cannot_name_code(tmp_path):
     code = tmp_path / "mine.py"
     code.write_text(f"open({str(tmp_path / 'imported')!r}, 'w').close()\ndef f(a, b): return 1")

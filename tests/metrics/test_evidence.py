@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semlens.base.rounding import adding_up
 from semlens.datasets import load_dataset
 from semlens.metrics import METRICS
 from semlens.metrics.bertscore import TokenMatches
-from semlens.metrics.evidence import LeftOut, adding_up
+from semlens.metrics.evidence import LeftOut
 from semlens.metrics.functions import as_metric
 from semlens.metrics.scoring import leave_words_out, stored_scores
 from semlens.pairs import Pair

@@ -11,10 +11,11 @@ from semlens.amr.alignment.ledger import ledger_rows
 from semlens.amr.alignment.weighted import WeightedAlignment
 from semlens.amr.graph import Graph
 from semlens.amr.parts import Parts, parts_of
+from semlens.base.rounding import adding_up
 from semlens.metrics.base import Cite, Metric, Score, sign
 from semlens.metrics.encoders import models
 from semlens.metrics.encoders.concept_vectors import MOST_KEPT, concept_vectors
-from semlens.metrics.evidence import Evidence, Label, Note, Share, Table, adding_up
+from semlens.metrics.evidence import Evidence, Label, Note, Share, Table
 from semlens.metrics.lens.account import Account
 from semlens.metrics.lens.model import WEIGHTS, Model, digest
 from semlens.metrics.looks import Look
