@@ -24,6 +24,7 @@ from semlens.reports.report import provenance
 PAGE_SIZE = 50
 _TITLE = "Pairs"
 _MOST_FRAGMENTS = 3
+_MANY_METRICS = 7  # from this many on, their names stand on end
 
 
 def pair_table(view: View) -> None:
@@ -45,7 +46,7 @@ def pair_table(view: View) -> None:
         if pages > 1:
             show(_steps(order, number, len(ids)))
             binding = address.number_from("page", 1, 1, pages)
-            st.number_input("Go to page", width=240, **binding)
+            st.number_input("Go to page", width=205, **binding)
     show_sheet(_page_sheet(view, order, shown), whole=lambda: _file_sheet(view, ids))
     if pages > 1:
         show(_steps(order, number, len(ids)))
@@ -98,7 +99,7 @@ def _page_sheet(view: View, order: Order, ids: pd.Index) -> Sheet:
         [row(view.study.pair(id_)) for id_ in ids],
         notes=[f"Signed error: {GLOSSARY['signed error']}"] if are_errors else [],
         signatures=view.signatures,
-        style="pairs sortable",
+        style="pairs sortable crowded" if len(view.scored) >= _MANY_METRICS else "pairs sortable",
     )
 
 
