@@ -43,9 +43,7 @@ elif view:
     with notices:
         report = in_turn(view.summary, "Resampling")
 elif manifest := shipped.manifest(about.name):
-    report = {"total": manifest["summary"]["n"], "selection": "", "corrected": 0} | manifest[
-        "summary"
-    ]
+    report = manifest["summary"]
     notice("info", "These are stored figures for all pairs, with the default settings.")
 else:
     st.stop()

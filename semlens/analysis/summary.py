@@ -21,13 +21,12 @@ from semlens.analysis.schema import (
 from semlens.analysis.statistics import correlation, significance
 from semlens.analysis.statistics.correlation import METHODS, Column, Method
 from semlens.analysis.statistics.intervals import Interval, intervals
+from semlens.analysis.statistics.significance import SIGNIFICANT
 from semlens.base.progress import Progress, silent
 from semlens.pairs import Dataset
 from semlens.runtime.memo import once
 from semlens.runtime.queueing import turn
 from semlens.studies.study import Study
-
-SIGNIFICANT = 0.05
 
 
 def summarise(study: Study, rows: pd.Index | None = None, progress: Progress = silent) -> Summary:

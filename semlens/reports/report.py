@@ -74,7 +74,7 @@ def shipped_report(dataset: str, metrics: Iterable[Metric]) -> Summary | None:
         if [each["signature"] for each in report["metrics"].values()] == list(wanted):
             for each in report["metrics"].values():
                 each["title"] = wanted[each["signature"]].label  # the user may have renamed it
-            return {"total": report["n"], "selection": "", "corrected": 0, "repeats": 0} | report
+            return report
     return None
 
 

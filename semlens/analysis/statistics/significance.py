@@ -21,6 +21,7 @@ from semlens.analysis.statistics.correlation import (
     standardised,
 )
 
+SIGNIFICANT = 0.05
 Test = tuple[Method, str, str]
 
 
