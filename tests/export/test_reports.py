@@ -32,14 +32,19 @@ def probes():
     return build_report(study), dataset.about, study
 
 
-@pytest.mark.parametrize("format", REPORT_FORMATS)
-def test_each_format_says_that_the_probes_are_model_written(probes, format):
-    assert "model-written, and the ratings model-labelled" in render_report(*probes, format)
+@pytest.fixture(scope="module")
+def written(probes):
+    return {format: render_report(*probes, format) for format in REPORT_FORMATS}
 
 
 @pytest.mark.parametrize("format", REPORT_FORMATS)
-def test_each_format_has_the_contrasts_and_the_phenomena(probes, format):
-    text = render_report(*probes, format)
+def test_each_format_says_that_the_probes_are_model_written(written, format):
+    assert "model-written, and the ratings model-labelled" in written[format]
+
+
+@pytest.mark.parametrize("format", REPORT_FORMATS)
+def test_each_format_has_the_contrasts_and_the_phenomena(written, format):
+    text = written[format]
     assert "keeps the meaning scores higher" in text
     assert "Error by phenomenon" in text and "negation differs" in text
 
@@ -54,25 +59,23 @@ def test_each_format_states_the_filter_and_the_corrections(format):
     assert "corrected graphs are in use for 1 pair." in text
 
 
-def test_html_ranks_disagreement_as_the_page_does_and_says_over_what(probes):
+def test_html_ranks_disagreement_as_the_page_does_and_says_over_what(probes, written):
     z = z_scores(probes[2].frame[["s2match", "sbert", "bertscore"]])
-    html = render_report(*probes, "html")
+    html = written["html"]
     listed = [each.text for each in body_of(html).findall(".//article/h3/bdi")]
     assert listed == list(disagreement(z).nlargest(5).index)
     assert "distances of S²match, Sentence-BERT and BERTScore." in html
 
 
-def test_html_plots_each_metric_and_draws_disputed_pairs(probes):
-    body = body_of(render_report(*probes, "html"))
+def test_html_plots_each_metric_and_draws_disputed_pairs(written):
+    body = body_of(written["html"])
     plots = body.findall(".//svg[@class='scatter']")
     assert [len(plot.findall(".//g[@class='points']//use")) for plot in plots] == [300] * 6
     assert len(body.findall(".//article//svg")) == 5
 
 
-def test_html_fetches_and_runs_nothing(probes):
-    assert not re.search(
-        r"<script|<link|src=|href=.(?!#)|url\((?!#)|@import", render_report(*probes, "html")
-    )
+def test_html_fetches_and_runs_nothing(written):
+    assert not re.search(r"<script|<link|src=|href=.(?!#)|url\((?!#)|@import", written["html"])
 
 
 def test_a_stored_report_needs_no_pairs(probes):
