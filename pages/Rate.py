@@ -14,7 +14,7 @@ start_page("Rate it yourself")
 st.title("Rate it yourself", anchor=False)
 view = require_view()
 number = address.whole_number("round", 1, 1, MOST_ROUNDS)
-round_ = view.once(("round", number), lambda: round_of(view.shown_study.dataset.pairs, number))
+round_ = round_of(view.shown_study.dataset.pairs, number)
 if not round_.pairs:
     notice(
         "info",

@@ -166,7 +166,7 @@ def _choose_round(record: ClassRecord, rounds: dict[int, int]) -> int:
     names = [str(number) for number in rounds]
     first = str(record.round) if record.round in rounds else names[0]
     if len(names) == 1:
-        return int(first)
+        return int(address.choice("round", names, first))
     binding = address.one_of("round", names, first)
     return int(st.segmented_control("Round", required=True, **binding))
 

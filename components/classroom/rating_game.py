@@ -17,12 +17,11 @@ from components.state import address, session
 from components.state.view import View
 from semlens.analysis.classroom import ROUND_PAIRS, TOP_RATING, free_round, round_of
 from semlens.analysis.statistics.correlation import correlate
-from semlens.base.wording import listed, typeset
+from semlens.base.wording import agreeing, listed, typeset
 from semlens.datasets import open_dataset
 from semlens.export.tables.sheets import Bar, Cell, Column, Drawn, Figure, Heading, Sheet, Text
 from semlens.pairs import About, Pair, Quality
 from semlens.reports.report import raters
-from semlens.runtime.memo import once
 from semlens.runtime.shipped import digest
 from semlens.server.class_record import ClassRecord, Ratings
 from semlens.server.classes import spelled
@@ -107,7 +106,7 @@ def standings(view: View, rated: Rated) -> None:
         )
     rows = [standing(str(name), figure, name == _YOU) for name, figure in ranked.items()]
     header: list[Heading] = ["Rater", Text("Spearman", term="Spearman")]
-    show_sheet(Sheet("Standings", header, rows, signatures=view.signatures))
+    show_sheet(Sheet("Standings", header, rows, signatures=view.signatures, scope=view.scope))
     aside("Ten pairs are very few: another round can give another order.")
     with st.container():
         if st.session_state.pop(_JUST_FINISHED, False):  # the button was at the foot of the page
@@ -131,7 +130,16 @@ def pair_by_pair(view: View, rated: Rated) -> None:
         rating_heading(view.about),
         *(Text(metric_styles.title(name), metric=name) for name in view.scored),
     ]
-    show_sheet(Sheet("Your ratings", header, rows, style="pairs history scored"))
+    show_sheet(
+        Sheet(
+            "Your ratings",
+            header,
+            rows,
+            signatures=view.signatures,
+            scope=view.scope,
+            style="pairs history scored",
+        )
+    )
 
 
 def ranking(frame: pd.DataFrame, names: Sequence[str]) -> pd.Series:
@@ -178,8 +186,7 @@ def in_class(about: About, number: int, pairs: list[Pair], ratings: list[int] | 
 
 
 def _class_digest(record: ClassRecord, number: int) -> str:
-    dataset = open_dataset(record.dataset)
-    return once(dataset, ("round", number), lambda: _digest(round_of(dataset.pairs, number).pairs))
+    return _digest(round_of(open_dataset(record.dataset).pairs, number).pairs)
 
 
 @st.fragment
@@ -201,7 +208,7 @@ def _rating_rows(quality: Quality, pairs: Sequence[Pair]) -> None:
 
 def _finish(named: str, draft: Mapping[int, str | None]) -> None:
     if left_out := [str(place) for place, step in draft.items() if not step]:
-        pairs = "pair" if len(left_out) == 1 else "pairs"
+        pairs = agreeing(len(left_out), "pair")
         notice("caution", f"Still to be rated: {pairs} {listed(left_out)}.")
     else:
         address.write({"mine": "".join(map(str, draft.values())), "of": named})

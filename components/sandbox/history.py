@@ -53,7 +53,7 @@ def is_readable(shown: Attempt) -> bool:
 def history_sheet(metrics: Mapping[str, Metric]) -> Sheet:
     def cell(tried: Tried, metric: Metric) -> Figure:
         score = tried.scores.get(metric.signature, Score(None, "not scored with these settings"))
-        strength = score.value and min(score.value, 1) ** 3
+        strength = min(1, max(0, score.value or 0)) ** 3
         return Figure(score.value, why=score.problem, picture=Shade(strength, metric.name))
 
     header = [

@@ -72,7 +72,7 @@ def test_a_variation_keeps_an_unsent_edit_of_either_graph(page, serve):
     edit_graph(page, "B", HUNT.replace("mouse", "vole"))
     page.get_by_role("button", name="Negate B").click()
     graph_b = page.get_by_role("textbox", name="Graph B")
-    expect(graph_b).to_have_value(re.compile(r"(?s)(?=.*vole)(?=.*:polarity -)"))
+    expect(graph_b).to_have_value(re.compile(r"(?=.*vole)(?=.*:polarity -)", re.DOTALL))
     expect(page.get_by_role("textbox", name="Graph A")).to_have_value(re.compile("fox"))
 
 
