@@ -43,7 +43,8 @@ def shipped_metrics(about: About) -> list[Metric]:
         metrics.append(Sand(about.language, "extended"))
     if about.name == paper.DATASET:
         metrics.append(get_metric("bertscore", prefix_space=False))
-    return list(dict.fromkeys(metrics))
+    has_graphs = bool(about.graphs_by)
+    return [each for each in dict.fromkeys(metrics) if has_graphs or each.family != "graph"]
 
 
 def precompute(dataset: Dataset, folder: Path, cache: Cache, progress: Progress = silent) -> None:
