@@ -1,5 +1,6 @@
 """The Python interface. `import semlens` offers these names, which stay in every release."""
 
+from semlens.analysis.search import graph_hits
 import html
 import math
 import warnings
@@ -90,7 +91,11 @@ class Study:
 
     def search(self, words: str = "", *, graph: str = "", side: str = "either") -> "Study":
         """The pairs with whole words that match a regular expression, or with a graph pattern."""
-        return self._part(Selection(words=words, graph=graph, side=side))
+        selection = Selection(words=words, graph=graph, side=side)
+        if graph and (lacking := graph_hits(self._inner.dataset, graph).incomplete):
+            said = f"{counted(lacking, 'pair lacks', 'pairs lack')} a graph to search"
+            warnings.warn(f"{said}; scoring with smatch parses English sentences", stacklevel=2)
+        return self._part(selection)
 
     def slice(
         self, *tags: str, source: str | Sequence[str] = (), rating: Sequence[float] | None = None

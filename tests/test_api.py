@@ -130,3 +130,9 @@ def test_contrasts_are_tested_and_plotted(probes, tmp_path):
 def test_refusals(pairs, cause):
     with pytest.raises(semlens.SemlensError, match=cause):
         semlens.score(pairs, metrics=["smatch"])
+
+
+def test_a_graph_search_says_when_there_are_no_graphs():
+    study = semlens.score([("Owls hunt.", "Bats hunt.")], metrics=["overlap"])
+    with pytest.warns(UserWarning, match="1 pair lacks a graph"):
+        assert study.search(graph="(owl)").scores.empty

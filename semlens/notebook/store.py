@@ -21,6 +21,7 @@ T = TypeVar("T")
 FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"SLNB")
 _WAIT_SECONDS = 30
+_MOST_SLICES = 100  # each is searched for on the Phenomena and Pair pages
 _PAGE_BYTES = 4096  # SQLite's default
 _NOTES = """CREATE TABLE notes (
     dataset TEXT NOT NULL,
@@ -97,6 +98,8 @@ class Transaction:
         assert self._database is not None
         self._database.execute("DELETE FROM slices WHERE name = ?", [name])
         if search is not None:
+            if len(self.slices()) >= _MOST_SLICES:
+                raise InputError(f"a notebook holds {_MOST_SLICES} slices at most: delete one")
             self._database.execute("INSERT INTO slices VALUES (?, ?)", [name, json.dumps(search)])
 
     def _select(self, condition: str, **values: str | None) -> list[Note]:
