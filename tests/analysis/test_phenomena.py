@@ -174,7 +174,7 @@ def test_the_stored_accuracy_is_that_of_the_rules():
 
 
 def test_the_manual_states_every_rule():
-    manual = (ROOT / "docs" / "phenomena.md").read_text(encoding="utf-8").replace("`", "")
+    manual = (ROOT / "docs" / "statistics.md").read_text(encoding="utf-8").replace("`", "")
     assert not [tag for tag, rule in PHENOMENA.items() if f"| {tag} | {rule} |" not in manual]
 
 

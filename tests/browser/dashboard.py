@@ -47,20 +47,3 @@ def card(page, metric):
 
 def score(page, metric):
     return card(page, metric).locator(".value > span")
-
-
-def point_at_a_pair(page):
-    """Put the mouse on the first scatter's highest point, which is its first coloured pixel."""
-    canvas = page.locator(".st-key-charts-scatter canvas").first
-    canvas.scroll_into_view_if_needed()
-    found = page.wait_for_function(
-        """(canvas) => {
-          const { width, height } = canvas;
-          const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
-          const at = data.findIndex((red, i) =>
-            i % 4 === 0 && data[i + 3] > 100 && Math.abs(red - data[i + 2]) > 80);
-          return at >= 0 && { x: (at / 4) % width, y: Math.floor(at / 4 / width) + 2 };
-        }""",
-        arg=canvas.element_handle(),
-    )
-    canvas.hover(position=found.json_value())

@@ -1,4 +1,4 @@
-"""The parser that ships in the package: a fine-tuned T5-small. See docs/parser.md."""
+"""The parser that ships in the package: a fine-tuned T5-small. See docs/graphs.md."""
 
 from __future__ import annotations
 

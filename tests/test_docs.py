@@ -1,0 +1,91 @@
+"""The manual's links lead somewhere, and its scores are those that we ship."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from semlens.datasets import load_dataset
+from semlens.metrics import get_metric
+from semlens.metrics.encoders import models
+from semlens.runtime import shipped
+from semlens.studies.running import open_study
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+STS16_ROWS = {
+    "Smatch": get_metric("smatch"),
+    "Smatch, `top=concept`": get_metric("smatch", top="concept"),
+    "S²match": get_metric("s2match"),
+    "S²match in context": get_metric("s2match-context"),
+    "lensmatch, trained": get_metric("lensmatch"),
+    "Sentence-BERT": get_metric("sbert"),
+    "Sentence-BERT, all-MiniLM-L6-v2": get_metric("sbert", model=models.MINILM),
+    "BERTScore": get_metric("bertscore"),
+    "BERTScore, `prefix_space=no`": get_metric("bertscore", prefix_space=False),
+    "Word overlap": get_metric("overlap"),
+    "BLEU": get_metric("bleu"),
+    "chrF": get_metric("chrf"),
+    "Cross-encoder": get_metric("cross-encoder"),
+    "NLI": get_metric("nli"),
+}
+
+
+def table(page, start):
+    """The header and rows of the table whose first line starts so."""
+    text = (ROOT / page).read_text("utf-8")
+    lines = text[text.index(f"\n{start}") :].strip().partition("\n\n")[0].splitlines()
+    header, _, *rows = ([cell.strip(" *") for cell in line.split("|")[1:-1]] for line in lines)
+    return header, rows
+
+
+def by_title(dataset):
+    metrics = shipped.manifest(dataset.strip("`"))["summary"]["metrics"]
+    return {each["title"]: each for each in metrics.values()}
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_heading(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readmes_correlations():
+    (_, *titles), rows = table("README.md", "| Dataset | Smatch")
+    for dataset, *cells in rows:
+        assert cells == [f"{by_title(dataset)[title]['spearman']:.3f}" for title in titles]
+
+
+def test_the_win_rates():
+    (_, _, *titles), rows = table("docs/statistics.md", "| Dataset | Against")
+    for dataset, variant, *cells in rows:
+        rates = (by_title(dataset)[title]["contrasts"][variant]["rate"] for title in titles)
+        assert cells == [f"{rate:.0%}" for rate in rates]
+
+
+def test_sands_figures():
+    _, rows = table("docs/metrics.md", "| | English test")
+    for column, (language, split) in enumerate([("eng", "test"), ("esp", "dev")], 1):
+        report = shipped.manifest(f"semrel-{language}")["sand"]
+        figures = [*report["splits"][split].values(), report["extended"]["splits"][split]]
+        ours = [row[column].replace("*", "") for row in rows if not row[0].startswith("The paper")]
+        form = "{:.3f} ({:.3f} to {:.3f})"
+        assert ours == [form.format(f["spearman"], *f["spearman_interval"]) for f in figures]
+
+
+@pytest.mark.corpus
+def test_the_figures_on_sts16():
+    dataset, (_, rows) = load_dataset("sts16"), table("docs/metrics.md", "| Metric | Pearson")
+    assert [row[0] for row in rows] == list(STS16_ROWS)
+    for title, *cells in rows:
+        frame = open_study(dataset, [STS16_ROWS[title]]).frame
+        scores, gold = frame[STS16_ROWS[title].name], frame["gold"]
+        figures = scores.corr(gold), scores.corr(gold, "spearman"), scores.mean()
+        assert [f"0{cell[:4]}" for cell in cells] == [f"{each:.3f}" for each in figures], title
