@@ -1,6 +1,5 @@
 """The Python interface. `import semlens` offers these names, which stay in every release."""
 
-from semlens.analysis.search import graph_hits
 import html
 import math
 import warnings
@@ -14,6 +13,7 @@ import pandas as pd
 from semlens.analysis.contrasts import ALL, Contrasts
 from semlens.analysis.diagnosis import findings
 from semlens.analysis.schema import Summary, interval_of
+from semlens.analysis.search import graph_hits
 from semlens.analysis.selection import Selection
 from semlens.analysis.statistics.correlation import METHODS
 from semlens.analysis.tagging import Slices
