@@ -263,6 +263,7 @@ def score(
     language: str = ENGLISH,
     parser: str = DEFAULT_PARSER,
     rater_columns: Sequence[str] = (),
+    scale: tuple[float, float] | None = None,
 ) -> Study:
     """Score pairs of sentences, or a DataFrame with the columns that `semlens score` reads.
 
@@ -275,7 +276,7 @@ def score(
     """
     frame = pairs if isinstance(pairs, pd.DataFrame) else _frame_of(pairs)
     request = _request(metrics, settings, language, parser)
-    read = read_frame(frame, rater_columns=tuple(rater_columns))
+    read = read_frame(frame, tuple(rater_columns), scale)
     for warning in read.warnings:
         warnings.warn(warning, stacklevel=2)
     about = replace(read.dataset.about, rule_made=bool(frame.attrs.get("rule_made")))

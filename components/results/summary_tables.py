@@ -6,7 +6,7 @@ from components.html.markup import aside
 from components.shell.downloads import show_sheet
 from semlens.analysis.schema import Summary
 from semlens.analysis.statistics.correlation import Method
-from semlens.analysis.summary import SIGNIFICANT
+from semlens.analysis.statistics.significance import SIGNIFICANT
 from semlens.export.tables.report_sheets import correlation_cell, report_sheets
 from semlens.export.tables.sheets import Cell, Sheet, Text
 from semlens.pairs import About

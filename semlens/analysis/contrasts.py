@@ -23,7 +23,6 @@ __all__ = ["ALL", "CHANCE", "Contrasts", "ContrastsSummary", "Preference", "WinL
 
 ALL = "all"  # stands in a variant's place for every comparison
 CHANCE = 0.5
-_SIGNIFICANT = 0.05
 _TALLIES = ["n", "wins", "ties"]
 
 K = TypeVar("K", bound=Hashable)
@@ -158,7 +157,7 @@ class Contrasts:
                 difference=abs(float(gap)),
                 p=float(p),
                 p_holm=p_holm,
-                significant=p_holm < _SIGNIFICANT,
+                significant=p_holm < significance.SIGNIFICANT,
             )
             for ((a, b), (gap, p)), p_holm in zip(tests.items(), adjusted, strict=True)
         ]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from semlens.analysis.schema import RatersSummary, Summary
 from semlens.analysis.statistics import resampling
-from semlens.analysis.summary import SIGNIFICANT
+from semlens.analysis.statistics.significance import SIGNIFICANT
 from semlens.base.references import WORKS, Work
 from semlens.base.wording import counted
 from semlens.export.text import one_line

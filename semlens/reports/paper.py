@@ -64,7 +64,7 @@ def beside_the_paper(study: Study, cache: Cache = NO_CACHE) -> PaperSummary:
             continue
         _, why, nearer = _PUBLISHED[name]
         if metric != get_metric(name):
-            why = f"These scores come from settings that you chose. With the defaults: {why}"
+            why = f"These scores come from other settings than the defaults. With those: {why}"
         rows.append(row | {"why": why if row["differs"] else ""})
         if nearer and nearer[1] != metric:
             label, variant = nearer

@@ -18,6 +18,7 @@ QUIET_CHROMIUM = [
     "--disable-component-update",
     "--disable-default-apps",
     "--disable-domain-reliability",
+    "--disable-gpu",
     "--disable-sync",
     "--no-first-run",
     "--no-pings",

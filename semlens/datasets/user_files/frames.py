@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 _EXACT_ROLES = (*TEXT_ROLES, "gold", "id", "source")
 
 
-def read_frame(frame: "pd.DataFrame", rater_columns: tuple[str, ...] = ()) -> UserFile:
+def read_frame(
+    frame: "pd.DataFrame",
+    rater_columns: tuple[str, ...] = (),
+    scale: tuple[float, float] | None = None,
+) -> UserFile:
     """The pairs in columns with our own names. Without a column `id`, the index is the id.
 
     A script can't look at a preview, so a repeated id or a rating that is no number is an error.
@@ -35,7 +39,7 @@ def read_frame(frame: "pd.DataFrame", rater_columns: tuple[str, ...] = ()) -> Us
     exact: dict[str, Any] = {role: role if role in frame else None for role in _EXACT_ROLES}
     if rater_columns:
         exact["gold"] = None
-    layout = corrected_layout(table, Layout(**exact, raters=rater_columns))
+    layout = corrected_layout(table, Layout(**exact, raters=rater_columns, scale=scale))
     exact["id"] = layout.id  # a row for each rating may have its pair's id under another name
     layout = replace(layout, **exact)
     _check(table, layout)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from semlens.analysis.contrasts import ALL, FirstPlace, WinLead
 from semlens.analysis.schema import Summary
 from semlens.analysis.statistics.resampling import PERMUTATIONS
-from semlens.analysis.summary import SIGNIFICANT
+from semlens.analysis.statistics.significance import SIGNIFICANT
 from semlens.export.tables.cells import Cell, Column, Dot, Figure, Link, Sheet, Text, failing
 from semlens.reports.contrast_findings import record, win_rates
 

@@ -16,7 +16,7 @@ from semlens.analysis.schema import (
 )
 from semlens.analysis.statistics.correlation import METHODS, Method
 from semlens.analysis.statistics.resampling import PERMUTATIONS
-from semlens.analysis.summary import SIGNIFICANT
+from semlens.analysis.statistics.significance import SIGNIFICANT
 from semlens.analysis.tagging import SOURCE
 from semlens.base.wording import counted, listed, p_value, typeset
 from semlens.export.tables.cells import (

@@ -1,7 +1,7 @@
 """The tables of SAND's report, each defined once for the page and for every format."""
 
 from semlens.analysis.schema import Json
-from semlens.analysis.summary import SIGNIFICANT
+from semlens.analysis.statistics.significance import SIGNIFICANT
 from semlens.export.tables.cells import Cell, Column, Dot, Figure, Heading, Sheet, Text, failing
 from semlens.export.tables.report_sheets import TEST, p_figure
 from semlens.metrics.sand.features import GROUPS, MEANINGS

@@ -108,7 +108,7 @@ def strings(sentence: str) -> list[str]:
 
 def _clock_times(sentence: str) -> list[str]:
     told = [(int(h), int(m)) for h, m in re.findall(r"\b(\d\d?)[:.](\d\d)(?!\d)", sentence)]
-    told += [(12, 0)] * bool(re.search(r"noon|midnight|midday", sentence))
+    told += [(12, 0)] if re.search(r"noon|midnight|midday", sentence) else []
     said = [int(value) for value in values(sentence) if value.isdecimal() and len(value) < 3]
     minutes = [m for m in (*said, *((15, 30) if _PART_WORDS.search(sentence) else ())) if m < 60]
     for hour in (value for value in said if value <= 24):
