@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import partial
-from itertools import product
 
 import streamlit as st
 
@@ -59,9 +58,11 @@ def input_form(attempt: Attempt, shown: Attempt) -> None:
             send = partial(_submit, attempt, shown, keys)
             st.form_submit_button("Compare", type="primary", on_click=send)
             st.space("stretch")
-            for side, label in product(SIDES, _VARIATIONS):
-                name = as_text(label.format(side.upper()))
-                st.form_submit_button(name, on_click=send, args=((side, label),))
+            for side in SIDES:
+                with st.container(horizontal=True, gap="xsmall", width="content"):
+                    for label in _VARIATIONS:
+                        name = as_text(label.format(side.upper()))
+                        st.form_submit_button(name, on_click=send, args=((side, label),))
     with st.container():
         for side, fault in faults.items():
             show_fault(fault, shown.graph(side))
