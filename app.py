@@ -132,7 +132,7 @@ if view and view.scored and rated:
         st.header("Pair by pair", anchor=False)
         plots.show_scores(view)
 with ranking:
-    plots.show_dots(correlation_chart(report, method), view.scope if view else "")
+    plots.show_dots(correlation_chart(report, method), view)
 if view and view.scored:
     with boxes:
         plots.show_boxes(view)

@@ -8,14 +8,19 @@ from components.sandbox import scoring
 from components.shell.frame import start_page
 from components.shell.metric_choice import choose_metrics
 from components.state import address
+from semlens.analysis.classroom import REFERENCE
+from semlens.datasets import DATASETS
 from semlens.metrics import metrics_for
+from semlens.parsers import DEFAULT_PARSER, PARSERS
 from semlens.studies.attempts import Attempt
 
 start_page("Fool a metric")
 st.title("Fool a metric", anchor=False)
 with st.container():
     offered = metrics_for(size="ready")
-    metrics = choose_metrics(offered)
+    metrics = choose_metrics(offered, DATASETS[REFERENCE].about)
+    if address.read("parser") in set(PARSERS) - {DEFAULT_PARSER}:
+        address.ignore("parser", "this page always uses the built-in parser")
 lead("Write two English sentences that one metric gets wrong, and another gets right.")
 aside(
     "Try the same words with another meaning, or the same meaning in other words. "

@@ -30,7 +30,9 @@ def show_pair(view: View, listed: pair_lists.PairList, first: str) -> None:
 
     scores = {name: study.score(name, id_) for name in study.metrics}
     places = score_cards.standings(study, pair, scores)
-    finding, *details = findings(pair, study.metrics, scores, study) or [""]
+    finding, *details = findings(
+        pair, study.metrics, scores, study, language=view.about.language
+    ) or [""]
     each = (score_cards.score_card(study.metrics[n], scores[n], places.get(n)) for n in scores)
     cards = score_cards.cards(score_cards.rating_card(study, pair), each)
     show(

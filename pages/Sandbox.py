@@ -1,5 +1,7 @@
 """Any two sentences: their graphs, every score, and the evidence."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from components.html.markup import aside, notice
@@ -23,7 +25,7 @@ with st.container():
     about = catalogue.chosen_about()
     language = scoring.choose_language(about.language)
     offered = metrics_for(language, about.rated_for, size="ready")
-    metrics = choose_metrics(offered)
+    metrics = choose_metrics(offered, replace(about, language=language))
     parser = scoring.choose_parser()
     offer_settings(metrics, offered)
     dataset = sidebar.load_or_explain(about.name)
@@ -36,7 +38,7 @@ entry.input_form(attempt, shown)
 with st.container():
     for caution in parser_cautions(attempt, pair):
         notice("caution", caution)
-results = Results(attempt, pair, metrics, study_of(dataset, metrics) if dataset else None)
+results = Results(attempt, pair, metrics, study_of(dataset, metrics) if dataset else None, language)
 offers = st.container()
 
 if metric := evidence.choose_graph_metric(metrics):

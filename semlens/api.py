@@ -12,6 +12,7 @@ import pandas as pd
 
 from semlens.analysis.contrasts import ALL, Contrasts
 from semlens.analysis.diagnosis import findings
+from semlens.analysis.phenomena import language_note
 from semlens.analysis.schema import Summary, interval_of
 from semlens.analysis.search import graph_hits
 from semlens.analysis.selection import Selection
@@ -27,7 +28,7 @@ from semlens.datasets.user_files import read_frame
 from semlens.errors import InputError
 from semlens.export.figures.graphs import graph_figure
 from semlens.export.figures.report_charts import report_chart
-from semlens.metrics.functions import Function, metric
+from semlens.metrics.functions import Function, forget_imports, metric
 from semlens.parsers import DEFAULT_PARSER
 from semlens.reports.report import build_report, build_summary
 from semlens.runtime.cache import NO_CACHE, Cache
@@ -87,6 +88,8 @@ class Study:
     @property
     def tags(self) -> pd.DataFrame:
         """A row per pair, and a column per phenomenon or slice that says whether it is in it."""
+        if note := language_note(self._whole.dataset.about.language):
+            warnings.warn(note, stacklevel=2)
         return self._slices.members.loc[self._inner.frame.index]
 
     def search(self, words: str = "", *, graph: str = "", side: str = "either") -> "Study":
@@ -233,6 +236,7 @@ class Comparison:
         return f"<Comparison {self.scores}>"
 
     def _repr_html_(self) -> str:
+        about = self._inner.dataset.about
         lines = [
             f"{self._inner.metrics[name].label}: "
             + (score.problem or f"{score.value:.3f} {score.caution}")
@@ -240,10 +244,10 @@ class Comparison:
         ]
         said = [
             " · ".join(lines),
-            *findings(self._pair, self._inner.metrics, self._scores),
+            *findings(self._pair, self._inner.metrics, self._scores, language=about.language),
         ]
-        if self._inner.dataset.about.graphs_by:
-            said.append(f"The graphs are {self._inner.dataset.about.graphs_by}.")
+        if about.graphs_by:
+            said.append(f"The graphs are {about.graphs_by}.")
         return self._figure() + "".join(f"<p>{html.escape(text)}</p>" for text in said)
 
     def _figure(self) -> str:
@@ -286,7 +290,7 @@ def score(
         has_sentences=read.has_sentences,
         has_graphs=read.has_graphs,
     )
-    return Study(scored, request.cache)
+    return Study(_with_caveats(scored), request.cache)
 
 
 def load_study(
@@ -302,8 +306,9 @@ def load_study(
     """
     request = _request(metrics, settings, ENGLISH, DEFAULT_PARSER)
     if isinstance(source, str) and (source in DATASETS or not Path(source).suffix):
-        return Study(of_dataset(source, request), request.cache)
-    return Study(of_saved(open_study_file(Path(source)).study, request), request.cache)
+        return Study(_with_caveats(of_dataset(source, request)), request.cache)
+    saved = open_study_file(Path(source)).study
+    return Study(_with_caveats(of_saved(saved, request)), request.cache)
 
 
 def compare(
@@ -320,9 +325,8 @@ def compare(
     >>> compare("Owls hunt.", "Owls hunt!", metrics=["smatch"]).scores
     {'smatch': 1.0}
     """
-    return Comparison(
-        of_sentences(sentence_a, sentence_b, _request(metrics, settings, language, parser))
-    )
+    request = _request(metrics, settings, language, parser)
+    return Comparison(_with_caveats(of_sentences(sentence_a, sentence_b, request)))
 
 
 def contrast_sets(sentences: Iterable[str], rules: str | Iterable[Sequence[str]]) -> pd.DataFrame:
@@ -338,12 +342,19 @@ def contrast_sets(sentences: Iterable[str], rules: str | Iterable[Sequence[str]]
     return contrast_table(sentences, rules)
 
 
+def _with_caveats(scored: study.Study) -> study.Study:
+    for caveat in scored.caveats:
+        warnings.warn(caveat, stacklevel=3)
+    return scored
+
+
 def _request(
     metrics: Sequence[str | Function] | None,
     settings: Mapping[str, object] | None,
     language: str,
     parser: str,
 ) -> Request:
+    forget_imports()
     names = [metrics] if isinstance(metrics, str) or callable(metrics) else list(metrics or ())
     return Request(names, settings or {}, language, parser, Workspace.local(warnings.warn).cache)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 
 import semlens
 from semlens.metrics.encoders import models
@@ -143,3 +144,10 @@ def test_a_rating_far_from_the_rest_counts_only_on_a_stated_scale():
     with pytest.warns(UserWarning, match="45"):
         assert semlens.score(frame, metrics="smatch").scores["gold"].count() == 5
     assert semlens.score(frame, metrics="smatch", scale=(0, 50)).scores["gold"].count() == 6
+
+
+@pytest.mark.corpus
+def test_a_metrics_caveat_reaches_a_script_and_its_figure():
+    with pytest.warns(UserWarning, match="STS-B"):
+        study = semlens.load_study("sts16", metrics=["cross-encoder"])
+    assert "STS-B" in " ".join(text.get_text() for text in study.plot().findobj(Text))

@@ -169,7 +169,11 @@ def _explain(attempt: Attempt, calls: Mapping[str, Call], cut_offs: Mapping[str,
         term("percentile"),
         f" of its scores on {_REFERENCE}. The graphs are machine-made, so you may have fooled the "
         "parser instead: ",
-        tag("a", "see why in the sandbox", href=address.href("Sandbox", attempt.params())),
+        tag(
+            "a",
+            "see why in the sandbox",
+            href=address.href("Sandbox", {**attempt.params(), "parser": None}),
+        ),
         ".",
     )
     header = ["Metric", "Score", "Different below", "Alike above", "Verdict"]

@@ -82,7 +82,7 @@ def show_profile(view: View, report: Summary) -> None:
         if len(chart.rows) > MOST_ROWS
         else "",
     )
-    plots.show_dots(chart.only(chart.rows[:MOST_ROWS]), view.scope)
+    plots.show_dots(chart.only(chart.rows[:MOST_ROWS]), view)
 
 
 def show_tables(view: View, report: Summary) -> None:

@@ -29,13 +29,14 @@ _MOST_LASSOED = 50
 _MOST_CORNERS = 200
 
 
-def show_dots(chart: DotChart, scope: str = "") -> None:
+def show_dots(chart: DotChart, view: View | None) -> None:
     """A dot-and-whisker chart whose dots follow their links, with its files for print.
 
-    `scope` tells the files' readers of any filter and corrected graphs.
+    The files tell their readers of the view's filter, corrected graphs and caveats.
     """
     if not chart.estimates:
         return
+    scope = " ".join([view.scope, *view.study.caveats]).strip() if view else ""
     looks = {name: metric_styles.look(name) for name in chart.metrics}
     figure = screen.dot_figure(chart, looks, lambda link: address.href(*link))
     _place(figure, chart.title, legend=list(chart.by_metric) if chart.needs_legend else ())

@@ -44,7 +44,7 @@ def show_errors(view: View, slices: Mapping[str, SliceSummary], titles: Mapping[
         **address.some_of("rows", chart.rows),
     )
     with drawing:
-        plots.show_dots(chart.only(rows or chart.rows[:MOST_ROWS]), view.scope)
+        plots.show_dots(chart.only(rows or chart.rows[:MOST_ROWS]), view)
 
 
 def show_slice(view: View, parts: list[str]) -> None:

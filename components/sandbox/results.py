@@ -24,9 +24,15 @@ class Results:
     """Holds places on the page, and redraws them as scores come in."""
 
     def __init__(
-        self, attempt: Attempt, pair: Pair, metrics: Mapping[str, Metric], peers: Study | None
+        self,
+        attempt: Attempt,
+        pair: Pair,
+        metrics: Mapping[str, Metric],
+        peers: Study | None,
+        language: str,
     ) -> None:
         self._pair, self._metrics, self._peers = pair, metrics, peers
+        self._language = language
         self._tried = history.record(attempt, Attempt.of(pair))
         self._known = {name: scoring.known_score(pair, m) for name, m in metrics.items()}
         self._place, self._progress = st.empty(), st.container()
@@ -72,9 +78,9 @@ class Results:
         if unscored and (2 * unscored >= len(scores) or not history.is_readable(self._tried.shown)):
             return [
                 missing_scores(self._metrics, scores),
-                *findings(self._pair, self._metrics, scores),
+                *findings(self._pair, self._metrics, scores, language=self._language),
             ]
-        return findings(self._pair, self._metrics, scores, self._peers)
+        return findings(self._pair, self._metrics, scores, self._peers, language=self._language)
 
 
 def missing_scores(metrics: Mapping[str, Metric], scores: Mapping[str, Score]) -> str:

@@ -22,6 +22,7 @@ from semlens.parsers.parsing import with_graphs
 from semlens.runtime import queueing
 
 _ALLOWED = "models allowed"
+_TRUSTED = "parser folder trusted"
 _FAILED = "models failed"
 
 
@@ -38,11 +39,13 @@ def choose_language(default: str) -> str:
 
 
 def choose_parser() -> Parser:
+    """The parser chosen in the sidebar, or the built-in one until that can be used."""
     if profile.current().fixed_models or profile.current().small_models:
         return get_parser()
     name = address.read("parser") or DEFAULT_PARSER
 
     def spell(picked: str | None) -> address.Params:
+        st.session_state[_TRUSTED] = picked
         return {"parser": None if picked == DEFAULT_PARSER else picked}
 
     def describe(option: str) -> str:
@@ -58,6 +61,8 @@ def choose_parser() -> Parser:
         **address.bind("parser", name, spell),
     )
     try:
+        if name not in PARSERS and not _is_trusted(name):
+            return get_parser()
         parser = get_parser(name)
         if parser.on_disk() or _fetched_on_click(parser):
             return parser
@@ -156,6 +161,17 @@ def _allow(metrics: list[Metric]) -> None:
 def _enlarge(metrics: list[Metric]) -> None:
     _allow(metrics)
     address.write({f"{metric.name}.model": metric.model_names[0] for metric in metrics})
+
+
+def _is_trusted(folder: str) -> bool:
+    """An amrlib folder names code to run, so a link alone must not load one."""
+    if st.session_state.get(_TRUSTED) == folder:
+        return True
+    get_parser(folder)  # refuses a name that is no folder
+    with st.container(horizontal=True, vertical_alignment="center"):
+        notice("caution", f"This link asks for the parser in {folder}. The built-in one is used.")
+        st.button("Load it", on_click=st.session_state.update, args=({_TRUSTED: folder},))
+    return False
 
 
 def _fetched_on_click(parser: Parser) -> bool:

@@ -9,6 +9,7 @@ from semlens.amr.alignment.weighted import WeightedAlignment
 from semlens.amr.graph import Graph
 from semlens.analysis.aspects import content_triples, negation_triples
 from semlens.analysis.phenomena import tag_pair
+from semlens.base.languages import ENGLISH
 from semlens.base.wording import agreeing, counted, listed
 from semlens.metrics.base import Metric, Score
 from semlens.pairs import Pair
@@ -59,13 +60,15 @@ def findings(
     metrics: Mapping[str, Metric],
     scores: Mapping[str, Score],
     peers: Study | None = None,
+    *,
+    language: str = ENGLISH,
 ) -> list[str]:
     """What can be said with no model, the main finding first. It is placed among the `peers`."""
     scored = {name: each.value for name, each in scores.items() if each.value is not None}
     alignments = (metrics[n].alignment(pair, scores[n]) for n in scored if metrics[n].aligns)
     # The sentence counts triples, which a weighted alignment does not.
     plain = next((each for each in alignments if not isinstance(each, WeightedAlignment)), None)
-    said = [diagnose_graphs(pair, plain)] if plain else []
+    said = [diagnose_graphs(pair, plain, language)] if plain else []
     standings = {
         metrics[name].title: found
         for name, value in scored.items()
@@ -81,10 +84,10 @@ def findings(
     return said
 
 
-def diagnose_graphs(pair: Pair, alignment: Alignment) -> str:
+def diagnose_graphs(pair: Pair, alignment: Alignment, language: str = ENGLISH) -> str:
     """What two graphs share, and the differences of meaning that cost them little."""
     shared = "The graphs are identical." if alignment.f1 >= 1 else _structure_and_content(alignment)
-    return " ".join([shared, *_cheap_differences(pair, alignment)])
+    return " ".join([shared, *_cheap_differences(pair, alignment, language)])
 
 
 def diagnose_ranks(standings: Mapping[str, Standing], rating: Standing | None, chosen: int) -> str:
@@ -134,10 +137,10 @@ def _structure_and_content(alignment: Alignment) -> str:
     return f"{structure}, but {said}." if alike else f"{structure}. O{said[1:]}."
 
 
-def _cheap_differences(pair: Pair, alignment: Alignment) -> Iterator[str]:
+def _cheap_differences(pair: Pair, alignment: Alignment, language: str) -> Iterator[str]:
     total = len(alignment.a.triples) + len(alignment.b.triples)
     in_a, in_b = len(negation_triples(alignment.a)), len(negation_triples(alignment.b))
-    tags = tag_pair(pair, alignment)
+    tags = tag_pair(pair, alignment, language)
     if in_a != in_b:
         side, extra = "A" if in_a > in_b else "B", abs(in_a - in_b)
         what = "an extra negation" if extra == 1 else f"{extra} extra negations"

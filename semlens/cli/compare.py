@@ -36,7 +36,7 @@ def _lines(study: "Study") -> Iterator[str]:
         caution = f"  ({score.caution})" if score.caution else ""
         value = "missing" if score.value is None else f"{score.value:.4f}"
         yield f"{name:<{width}}  {value}  {remark}{caution}"
-    for finding in findings(pair, study.metrics, scores):
+    for finding in findings(pair, study.metrics, scores, language=study.dataset.about.language):
         yield f"\n{finding}"
     for text, amr in (pair.sentence_a, pair.amr_a), (pair.sentence_b, pair.amr_b):
         if text and amr:

@@ -62,6 +62,8 @@ def finish(study: "Study", save: Path | None = None, notes: "Iterable[Note]" = (
     about = study.dataset.about
     if about.parsed_here:
         say(f"The graphs are {about.graphs_by}.")
+    for caveat in study.caveats:
+        say(f"warning: {caveat}")
     if save:
         save_study(save, study, notes)
     for name, scores in study.scores.items():

@@ -34,6 +34,4 @@ def score(
     write_out(scores_csv(read.table, study), out)
     for metric in study.metrics.values():
         say(f"signature: {metric.signature}")
-        if caveat := metric.caveat(study.dataset.about):
-            say(f"warning: {caveat}")
     finish(study, save)

@@ -35,6 +35,7 @@ Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
 
 # The other columns of a study's tables.
+_SOURCES: dict[str, str] = {}  # the digest of each module that was named
 _TAKEN = {"id", "sentence_a", "sentence_b", "amr_a", "amr_b", "gold", "source", "group"}
 _TAKEN |= {"contrast", "meaning", "problem", "caution"}
 _LONGEST_REASON = 200
@@ -197,6 +198,12 @@ def imported(name: str) -> FunctionMetric | None:
     return _loaded(point.module, point.attr or "", name) if point else None
 
 
+def forget_imports() -> None:
+    """Have each named file or module read again, since it may have been edited."""
+    _loaded.cache_clear()
+    _module.cache_clear()
+
+
 @functools.cache
 def installed() -> list[FunctionMetric]:
     """The metrics of installed packages. One that can't be imported costs a warning."""
@@ -253,7 +260,7 @@ def _module(place: str) -> types.ModuleType:
     try:
         with redirect_stdout(sys.stderr):
             if not _is_file(place):
-                return importlib.import_module(place)
+                return _current(importlib.import_module(place))
             # From its source, since cached bytecode misses an edit within the same second.
             module = types.ModuleType(f"semlens_user_{_digest(place)}")
             module.__file__, sys.modules[module.__name__] = place, module
@@ -261,6 +268,15 @@ def _module(place: str) -> types.ModuleType:
             return module
     except (Exception, SystemExit) as error:
         raise InputError(f"could not import it: {_reason(error)}", source=place) from error
+
+
+def _current(module: types.ModuleType) -> types.ModuleType:
+    """A module, run again if its source has changed since it was last named."""
+    source = _source(module)
+    if _SOURCES.setdefault(module.__name__, source) != source:
+        module = importlib.reload(module)
+        _SOURCES[module.__name__] = source
+    return module
 
 
 def _described(

@@ -60,7 +60,7 @@ def beside_the_paper(study: Study, cache: Cache = NO_CACHE) -> PaperSummary:
     """A row for each of the paper's metrics in a whole sts16 study, and for its nearer setting."""
     rows: list[PaperRow] = []
     for name, metric in study.metrics.items():
-        if name not in _PUBLISHED or not (row := _row(study, name)):
+        if metric.kind != name or name not in _PUBLISHED or not (row := _row(study, name)):
             continue
         _, why, nearer = _PUBLISHED[name]
         if metric != get_metric(name):

@@ -69,11 +69,14 @@ def build_summary(
 
 def shipped_report(dataset: str, metrics: Iterable[Metric]) -> Summary | None:
     """The stored report on all of a dataset's pairs, if there is one for just these metrics."""
-    manifest, wanted = shipped.manifest(dataset) or {}, {each.signature: each for each in metrics}
+    manifest, labels, wanted = shipped.manifest(dataset) or {}, {}, []
+    for metric in metrics:
+        labels[metric.name] = metric.label  # the user may have renamed it
+        wanted.append((metric.name, metric.signature))
     for report in filter(None, map(manifest.get, ("summary", "light summary"))):
-        if [each["signature"] for each in report["metrics"].values()] == list(wanted):
-            for each in report["metrics"].values():
-                each["title"] = wanted[each["signature"]].label  # the user may have renamed it
+        if [(name, each["signature"]) for name, each in report["metrics"].items()] == wanted:
+            for name, each in report["metrics"].items():
+                each["title"] = labels[name]
             return report
     return None
 
@@ -134,7 +137,7 @@ def headline(report: Summary, about: About) -> str:
         return f"There is no correlation with the ratings to show: {reason}."
     opening = _opening([metrics[name] for name in found], report["n"])
     finding, is_significant = _correlation_finding(report, found, raters(about))
-    is_few = max(metrics[name]["correlated"] for name in found) < FEW_PAIRS
+    is_few = min(metrics[name]["correlated"] for name in found) < FEW_PAIRS
     doubt = " These are too few pairs to rely on." if is_few and not is_significant else ""
     caveat = metrics[max(found, key=found.__getitem__)].get("caveat", "")
     return f"{opening}, {finding}.{doubt} {caveat}".strip()
@@ -248,19 +251,21 @@ def _between_headline(report: Summary) -> str:
     """For pairs without ratings."""
     metrics = report["metrics"]
     found = [
-        (rho, f"{metrics[a]['title']} and {metrics[b]['title']}")
+        (rho, a, b)
         for a, others in report["between"].items()
         for b, figures in others.items()
         if a < b and (rho := figures["spearman"]) is not None
     ]
     if not found:
         return ""
-    low, which = min(found)
+    low, a, b = min(found)
+    fewest = min(metrics[a]["n"], metrics[b]["n"])
+    scored = f" on at most {fewest:,} of them" if fewest < report["n"] else ""
     least = ", and no two metrics correlate less" if len(found) > 1 else ""
-    doubt = " These are too few pairs to rely on." if report["n"] < FEW_PAIRS else ""
+    doubt = " These are too few pairs to rely on." if fewest < FEW_PAIRS else ""
     return (
-        f"These {counted(report['n'], 'pair')} have no ratings. {which} correlate at "
-        f"{_decimal(low)}{least}.{doubt}"
+        f"These {counted(report['n'], 'pair')} have no ratings. {metrics[a]['title']} and "
+        f"{metrics[b]['title']} correlate at {_decimal(low)}{scored}{least}.{doubt}"
     )
 
 

@@ -1,5 +1,6 @@
 """Scores from elsewhere: a table's columns, joined to a study's pairs by id or by sentences."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -129,7 +130,8 @@ def keep_study(workspace: Workspace, study: Study, title: str) -> str:
 def _score_columns(table: Table, keys: Sequence[str | None]) -> list[str]:
     """The columns of numbers, but for ids, ratings, and what semlens itself wrote to the file."""
     signed = table.column("signatures")[0].split(" ; ") if "signatures" in table.header else []
-    ours = {signature.partition("|")[0] for signature in signed}
+    ours = {signature.partition("|")[0] for signature in signed} | {"saved"}
+    ours |= {name for each in signed for name in re.findall(r"^python\|function:([^|]+)", each)}
     return [
         name
         for name in numeric_columns(table)

@@ -64,6 +64,12 @@ class Study:
         return self._waiting.get(metric, 0)
 
     @property
+    def caveats(self) -> list[str]:
+        """Why any metric's figures on these pairs may mislead."""
+        said = (metric.caveat(self.dataset.about) for metric in self.metrics.values())
+        return list(dict.fromkeys(filter(None, said)))
+
+    @property
     def is_finished(self) -> bool:
         """Whether no score has yet to be computed."""
         return not any(self._waiting.values())

@@ -20,8 +20,10 @@ from semlens.base.languages import language_code
 from semlens.base.saving import replace_file
 from semlens.datasets import DATASETS
 from semlens.datasets.corpora.probes import CHANGING, PRESERVING
+from semlens.datasets.tables import told_apart
 from semlens.errors import InputError
-from semlens.metrics.base import NOT_COMPUTED, Score
+from semlens.metrics.base import NOT_COMPUTED, Metric, Score
+from semlens.metrics.given import Given
 from semlens.metrics.records import from_record, to_record
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset, Meaning, Pair
@@ -130,6 +132,7 @@ def read_study(file: IO[bytes], name: str, source: str, *, is_upload: bool = Tru
         metrics = [
             from_record(*each, dataset) for each in zip(header["metrics"], columns, strict=True)
         ]
+        metrics = _told_apart(metrics)
         scores = {
             metric.name: column if metric.is_computed else metric.score(pairs)
             for metric, column in zip(metrics, columns, strict=True)
@@ -137,6 +140,15 @@ def read_study(file: IO[bytes], name: str, source: str, *, is_upload: bool = Tru
         notes = [Note(name, **note | {"tags": tuple(note["tags"])}) for note in header["notes"]]
         study = Study(dataset, {metric.name: metric for metric in metrics}, scores)
         return StudyFile(replace(study, corrections=_corrections(study, corrected)), notes)
+
+
+def _told_apart(metrics: list[Metric]) -> list[Metric]:
+    """Two runs of one function both come back as saved scores, and need a name each."""
+    names = told_apart([metric.name for metric in metrics])
+    return [
+        replace(metric, key=name) if isinstance(metric, Given) else metric
+        for metric, name in zip(metrics, names, strict=True)
+    ]
 
 
 def _corrected_records(corrections: Study) -> dict[str, dict[str, Any]]:

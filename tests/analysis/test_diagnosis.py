@@ -86,3 +86,10 @@ def test_a_typed_pair_is_compared_with_every_pair_of_the_study():
 
 def test_a_pair_alone_has_no_standing():
     assert said_of(study_of([3], X=[1]), "0") == ""
+
+
+def test_english_negation_words_are_not_looked_for_in_spanish():
+    pair = Pair("1", "Nunca come.", "No come.", None, *["(c / comer :polarity -)"] * 2)
+    assert (
+        diagnosis.diagnose_graphs(pair, align(*pair.graphs), "esp") == "The graphs are identical."
+    )

@@ -112,3 +112,9 @@ assert upload.name is None
 """
     variables = os.environ | {"SEMLENS_PUBLIC": "1"}
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=variables, check=True)
+
+
+def test_a_link_alone_loads_no_parser_from_a_folder(tmp_path):
+    (tmp_path / "amrlib_meta.json").write_text("{}")
+    params = {"dataset": "probes", "metrics": "smatch", "parser": str(tmp_path)}
+    assert "This link asks for the parser in" in run("Sandbox", params)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import semlens
 from semlens.base.profile import Profile
 from semlens.errors import InputError
 from semlens.metrics import functions, metrics_for
@@ -210,3 +211,25 @@ def test_a_hosted_function_stays_live_in_a_study_only_while_its_server_runs(writ
     assert reopened() == ["f"]
     write("mine.py", "def f(a, b): return 1")
     assert reopened() == ["saved:f"]
+
+
+@pytest.mark.parametrize("place", ["edited.py", "edited"])
+def test_a_named_function_is_read_again_after_an_edit(write, monkeypatch, place):
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    for value in 1, 0.25:
+        write("edited.py", f"def f(a, b): return {value}")
+        assert semlens.compare("A.", "B.", metrics=f"python:{place}:f").scores == {"f": value}
+
+
+def test_two_runs_of_one_function_both_stay_in_a_study(tmp_path):
+    def runs(value):
+        def judge(a, b):
+            return value
+
+        return judge
+
+    path = tmp_path / "judged.semlens"
+    semlens.score([("A.", "B.")], metrics=[runs(1)]).save(path)
+    semlens.load_study(path, metrics=["saved:judge", runs(2)]).save(path)
+    scores = semlens.load_study(path).scores
+    assert scores[["saved:judge", "saved:judge (2)"]].iloc[0].tolist() == [1, 2]

@@ -28,7 +28,9 @@ def report_chart(report: Summary, kind: str | None = None, rows: Sequence[str] =
         raise InputError(f"there is nothing to draw: the figure needs {needs}")
     for row in rows:
         look_up("row", row, dict.fromkeys(chart.rows))
-    return replace(chart.only(rows or chart.rows[:MOST_ROWS]), scope=scope(report))
+    caveats = dict.fromkeys(each.get("caveat", "") for each in report["metrics"].values())
+    said = " ".join(filter(None, [scope(report), *caveats]))
+    return replace(chart.only(rows or chart.rows[:MOST_ROWS]), scope=said)
 
 
 def correlation_chart(report: Summary, method: Method = "spearman") -> DotChart:

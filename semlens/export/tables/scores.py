@@ -32,9 +32,9 @@ def study_csv(study: Study) -> str:
         Row([each.get(key, "") for key in header], 0, pair=pair.id)
         for pair, each in zip(pairs, cells, strict=True)
     ]
-    # Nothing else travels with this file, so its first row carries the signatures.
+    # Nothing else travels with this file, so its first row carries the signatures and caveats.
     signatures = [metric.signature for metric in study.metrics.values()]
-    return _csv(header, rows, study, list(study.metrics), " ; ".join(signatures))
+    return _csv(header, rows, study, list(study.metrics), " ; ".join(signatures + study.caveats))
 
 
 def _cells(pair: Pair) -> dict[str, str]:
