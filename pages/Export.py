@@ -1,5 +1,6 @@
 """What a paper needs: the report, the scores, a methods paragraph, citations, and the study."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -7,13 +8,15 @@ import streamlit as st
 from components.html.markup import aside, lead, show, tag
 from components.shell import downloads
 from components.shell.frame import start_page
+from components.shell.progress_bars import in_turn
 from components.shell.sidebar import describe, require_view
 from components.state.session import workspace
 from semlens.base.wording import counted
 from semlens.export.citations import bibtex, methods_paragraph
 from semlens.export.reports import render_report
-from semlens.export.tables.scores import study_csv
+from semlens.export.tables.scores import ratings_csv, study_csv
 from semlens.export.tables.sheets import LatexStyle
+from semlens.studies.study import Study
 
 start_page("Export")
 st.title("Export", anchor=False)
@@ -29,20 +32,24 @@ def report(format_: str) -> str:
     return render_report(view.report, about, view.shown_study, format_, LatexStyle(**latex_choices))
 
 
+def table(write: Callable[[Study, str], str]) -> str:
+    return downloads.EXCEL_MARK + write(view.shown_study, view.scope)
+
+
 st.header("The report and the scores", anchor=False)
 aside("They follow the sidebar's filters. Each table on the other pages has a Download of its own.")
-downloads.file_buttons(
-    about.title,
-    [
-        ("Report as one HTML file", "html", partial(report, "html")),
-        ("LaTeX tables", "tex", partial(report, "latex")),
-        ("Markdown tables", "md", partial(report, "markdown")),
-        ("Every score as CSV", "csv", lambda: downloads.EXCEL_MARK + study_csv(view.shown_study)),
-    ],
-)
+files: list[tuple[str, str, downloads.Make]] = [
+    ("Report as one HTML file", "html", partial(report, "html")),
+    ("LaTeX tables", "tex", partial(report, "latex")),
+    ("Markdown tables", "md", partial(report, "markdown")),
+    ("Every score as CSV", "csv", partial(table, study_csv)),
+]
+if any(pair.ratings for pair in study.dataset.pairs):
+    files.append(("Every rating as CSV", "ratings.csv", partial(table, ratings_csv)))
+downloads.file_buttons(about.title, files)
 downloads.offer_latex_options("report")
 
-summary = view.summary()
+summary = in_turn(view.summary, "Resampling")
 st.header("Methods", anchor=False)
 show(
     tag(

@@ -45,10 +45,10 @@ def show_pair(view: View, listed: pair_lists.PairList, first: str) -> None:
         )
     )
 
-    if (pair.amr_a or pair.amr_b) and (metric := evidence.choose_graph_metric(study.metrics)):
-        evidence.show_graphs(pair, metric, scores[metric.name])
     note = view.notes.get(id_)
     corrected = study.dataset is not view.published and bool(note and (note.amr_a or note.amr_b))
+    if (pair.amr_a or pair.amr_b) and (metric := evidence.choose_graph_metric(study.metrics)):
+        evidence.show_graphs(pair, metric, scores[metric.name], corrected=corrected)
     mine = " Your corrections to this pair's graphs are in use." if corrected else ""
     cautions = parser_cautions(view.about, pair)
     show(

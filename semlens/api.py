@@ -1,9 +1,8 @@
 """The Python interface. `import semlens` offers these names, which stay in every release."""
 
-import html
 import math
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,6 +27,7 @@ from semlens.datasets.user_files import read_frame
 from semlens.errors import InputError
 from semlens.export.figures.graphs import graph_figure
 from semlens.export.figures.report_charts import report_chart
+from semlens.export.text import tag
 from semlens.metrics.functions import Function, forget_imports, metric
 from semlens.parsers import DEFAULT_PARSER
 from semlens.reports.report import build_report, build_summary
@@ -200,7 +200,13 @@ class Study:
         """Write a `.semlens` file, which the dashboard and `load_study` open with no models."""
         if self._inner.frame.empty:
             raise InputError("a study with no pairs can't be saved")
-        save_study(Path(path), self._inner)
+        dataset = self._inner.dataset
+        if self._selection:  # so that no report takes the part for the whole
+            about = dataset.about
+            corpus = about.corpus or (about.name if about.name in DATASETS else "")
+            about = replace(about, title=f"{about.title} ({self._selection})", corpus=corpus)
+            dataset = replace(dataset, about=about)
+        save_study(Path(path), replace(self._inner, dataset=dataset))
 
     def __repr__(self) -> str:
         pairs = counted(len(self._inner.frame), "pair")
@@ -248,7 +254,7 @@ class Comparison:
         ]
         if about.graphs_by:
             said.append(f"The graphs are {about.graphs_by}.")
-        return self._figure() + "".join(f"<p>{html.escape(text)}</p>" for text in said)
+        return self._figure() + "".join(tag("p", text) for text in said)
 
     def _figure(self) -> str:
         for name, each in self._inner.metrics.items():
@@ -362,6 +368,6 @@ def _request(
 def _frame_of(pairs: Iterable[tuple[str, str]]) -> pd.DataFrame:
     rows = list(pairs)
     for number, row in enumerate(rows):
-        if isinstance(row, str) or len(row) != 2:
+        if isinstance(row, str) or not isinstance(row, Sized) or len(row) != 2:
             raise InputError(f"item {number} is not a pair of two sentences")
     return pd.DataFrame(rows, columns=["sentence_a", "sentence_b"])

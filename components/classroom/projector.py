@@ -73,10 +73,14 @@ def project(record: ClassRecord) -> None:
 
 def heading(record: ClassRecord, with_invitation: bool) -> None:
     """The way in, and how many have answered."""
+
+    def students(kind: type[Ratings | Prediction | FoolPair]) -> set[int]:
+        return {entry.student for entry, _ in record.of_kind(kind, "shown", "waiting")}
+
     counts = {
-        "handed in ratings": {entry.student for entry, _ in record.of_kind(Ratings)},
-        "made a prediction": {entry.student for entry, _ in record.of_kind(Prediction)},
-        "wrote a pair": {entry.student for entry, _ in record.of_kind(FoolPair)},
+        "handed in ratings": students(Ratings),
+        "made a prediction": students(Prediction),
+        "wrote a pair": students(FoolPair),
     }
     tallies = (tag("p", tag("b", len(who)), what) for what, who in counts.items())
     way_in = invitation.card(record) if with_invitation else None

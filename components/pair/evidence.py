@@ -43,15 +43,16 @@ def choose_graph_metric(metrics: Mapping[str, Metric]) -> Metric | None:
     return offered[_heading("The two graphs", "align", list(offered), help_=GLOSSARY["AMR"])]
 
 
-def show_graphs(pair: Pair, metric: Metric, score: Score) -> None:
-    """The two graphs as a metric aligns them, with the ledger."""
+def show_graphs(pair: Pair, metric: Metric, score: Score, *, corrected: bool = False) -> None:
+    """The two graphs as a metric aligns them. Their file says if they are `corrected`."""
     if score.value is None:
         notice("info", f"{metric.title} has no alignment to draw: {score.problem}")
         return
     sentences = pair.sentence_a or None, pair.sentence_b or None
     alignment = metric.alignment(pair, score)
     graph_view(alignment, sentences, metric_title=metric.title, key="graphs")
-    figure = partial(graph_figure, alignment, sentences, metric.title)
+    title = f"{metric.title} on corrected graphs" if corrected else metric.title
+    figure = partial(graph_figure, alignment, sentences, title)
     files = {ending.upper(): (ending, partial(figure, ending)) for ending in FIGURE_FORMATS}
     offer_files(f"graphs {pair.id}", files, "Download the graphs")
     if abs(alignment.f1 - score.value) > 1e-5:

@@ -14,11 +14,13 @@ from components.html.glossary import term
 from components.html.markup import Content, aside, lead, notice, number, show, tag
 from components.results import plots
 from components.shell.downloads import show_sheet
+from components.shell.progress_bars import in_turn
 from components.shell.sidebar import describe
 from components.state import address, catalogue
 from components.state.view import View
-from semlens.analysis.contrasts import ALL, Contrasts
+from semlens.analysis.contrasts import ALL, Contrasts, WinLead
 from semlens.analysis.schema import Summary
+from semlens.base.progress import Progress
 from semlens.base.wording import counted
 from semlens.export.figures.profile import profile_chart
 from semlens.export.figures.report_charts import MOST_ROWS
@@ -27,6 +29,7 @@ from semlens.export.tables.sheets import Cell, Column, Drawn, Sheet
 from semlens.pairs import Pair
 from semlens.reports.contrast_findings import record, win_rates
 from semlens.reports.report import extent
+from semlens.runtime.queueing import turn
 from semlens.server.start_up import served_datasets
 
 _SETS_ON_A_PAGE = 20
@@ -133,7 +136,12 @@ def show_lost_sets(view: View, report: Summary) -> None:
         )
         _pager(page, pages, {"by": metric, "variant": variant})
     titles = {name: each["title"] for name, each in report["metrics"].items()}
-    tests = view.once(("contrast leads", variant), lambda: contrasts.leads(variant))
+
+    def leads(progress: Progress) -> list[WinLead]:
+        with turn(progress):
+            return contrasts.leads(variant)
+
+    tests = view.once(("contrast leads", variant), lambda: in_turn(leads, "Testing"))
     own = [test for test in tests if metric in (test["higher"], test["lower"])]
     sheet = leads_sheet(own, titles, variant)
     adjusted = [

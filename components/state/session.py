@@ -10,11 +10,12 @@ from typing import Any
 import streamlit as st
 
 from semlens.base import paths, profile
-from semlens.server.visits import LIFETIME_HOURS, Visit, Visits
+from semlens.server.visits import Visit, Visits
 from semlens.studies.workspace import MemoryWorkspace, Workspace
 
 _TOKEN, _SERIAL, _ENDED = "browser's token", "serial of the visit", "visit ended"
-_COOKIE_SECONDS = (LIFETIME_HOURS + 48) * 3600  # outlives the visit, so that its end can be told
+# It outlives the visit, whose end can then be told, and a class, which knows a student by it.
+_COOKIE_SECONDS = 8 * 24 * 3600
 
 
 def workspace() -> Workspace:

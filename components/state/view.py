@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
@@ -18,6 +18,7 @@ from semlens.analysis.summary import summarise_slices
 from semlens.analysis.tagging import Slices
 from semlens.base.progress import Progress, silent
 from semlens.base.wording import counted
+from semlens.datasets import is_built_in
 from semlens.metrics.base import Metric
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset
@@ -117,10 +118,13 @@ class View:
 
     def phenomena(self, progress: Progress = silent) -> dict[str, SliceSummary]:
         """Each metric's error on each slice of these rows."""
-        return self.once(
-            ("phenomena", self.slices.key),
-            lambda: summarise_slices(self.study, self.members.loc[self.rows], progress),
-        )
+
+        def work() -> dict[str, SliceSummary]:
+            return summarise_slices(self.study, self.members.loc[self.rows], progress)
+
+        if self.slices.is_personal:
+            return self.slices.once(("phenomena", self.study, self._rows_key), work)
+        return self.once(("phenomena", self.slices.key), work)
 
     @property
     def report(self) -> Summary:
@@ -158,8 +162,9 @@ def with_corrections(dataset: Dataset, notes: Mapping[str, Note]) -> Dataset:
     """The same object for the same corrections, so that what rests on it stays cached."""
     graphs = (Note(n.dataset, n.pair, amr_a=n.amr_a, amr_b=n.amr_b) for n in notes.values())
     corrections = tuple(note for note in graphs if not note.is_empty)
-    return (
-        once(dataset, corrections, lambda: notebook.corrected(dataset, corrections))
-        if corrections
-        else dataset
-    )
+    if not corrections:
+        return dataset
+    work = partial(notebook.corrected, dataset, corrections)
+    if is_built_in(dataset):  # which outlives the visit
+        return once(workspace().cache, (dataset, corrections), work)
+    return once(dataset, corrections, work)

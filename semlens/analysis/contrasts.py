@@ -246,6 +246,10 @@ def _estimated(tallies: Mapping[K, np.ndarray]) -> dict[K, Preference]:
         bounds = _intervals(wins, counts) if sets >= FEWEST_UNITS else [None] * len(keys)
         totals = (each.sum(axis=0) for each in (counts, wins, ties))
         for key, n, won, tied, interval in zip(keys, *totals, bounds, strict=True):
+            if interval and won in (0, n):
+                # Every resample would be the same, so this is the exact binomial bound, by sets.
+                reach = 1 - 0.025 ** (1 / sets)
+                interval = (1 - reach, 1.0) if won else (0.0, reach)
             found[key] = Preference(int(n), float(won / n), int(tied), interval)
     return {key: found[key] for key in tallies if key in found}
 

@@ -61,8 +61,8 @@ def agreement(pairs: Iterable[Pair]) -> Agreement | None:
 
     >>> given = [(("x", 0), ("y", 1)), (("x", 2), ("y", 2)), (("x", 5), ("y", 4))]
     >>> found = agreement(Pair(str(at), ratings=each) for at, each in enumerate(given))
-    >>> found.n, round(found.alpha, 3), found.ceiling
-    (2, 0.904, 1.0)
+    >>> found.n, round(found.alpha, 3)
+    (2, 0.904)
     """
     pairs = list(pairs)
     shared = [pair for pair in pairs if len(pair.ratings) > 1]
@@ -71,7 +71,7 @@ def agreement(pairs: Iterable[Pair]) -> Agreement | None:
     ratings = _numbered(shared)
     sums = _alpha_sums(ratings)
     alpha = float(_alpha(sums.sum(axis=1)))
-    ceilings = _ceilings(ratings)
+    ceilings = _ceilings(ratings) if len(shared) >= FEWEST_UNITS else dict.fromkeys(METHODS)
     return Agreement(
         n=len({rater for pair in pairs for rater, _ in pair.ratings}),
         pairs=len(shared),

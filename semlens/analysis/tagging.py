@@ -1,9 +1,10 @@
 """Which pairs of a dataset belong to which slice."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from semlens.analysis import raters
 from semlens.analysis.phenomena import PHENOMENA, phenomena_for, tag_pair
 from semlens.analysis.selection import Selection
 from semlens.base.languages import ENGLISH
+from semlens.datasets import is_built_in
 from semlens.errors import InputError
 from semlens.metrics.scoring import score_pairs
 from semlens.metrics.smatch import Smatch
@@ -20,6 +22,7 @@ from semlens.pairs import Dataset, Pair
 from semlens.runtime.cache import NO_CACHE, Cache
 from semlens.runtime.memo import once
 
+T = TypeVar("T")
 SOURCE, LABEL, MINE, SAVED = "source: ", "label: ", "my tag: ", "my search: "
 PARSER_ERROR = "flagged as parser error"
 
@@ -43,6 +46,17 @@ class Slices:
         tags = tuple((note.pair, note.tags, note.parser_error) for note in self.notes.values())
         return tags, repr(self.saved)
 
+    @property
+    def is_personal(self) -> bool:
+        """Whether a user's own tags or searches slice a dataset that all users share."""
+        return bool(self.notes or self.saved) and is_built_in(self.dataset)
+
+    def once(self, what: Hashable, work: Callable[[], T]) -> T:
+        """Something that depends on just these slices. If they are a user's, it goes with them."""
+        if self.is_personal:
+            return once(self.cache, (self.dataset, what, self.key), work)
+        return once(self.dataset, (what, self.key), work)
+
     @cached_property
     def names(self) -> list[str]:
         """Every phenomenon, then the slices that the corpus and the user give."""
@@ -59,7 +73,7 @@ class Slices:
         def work() -> pd.DataFrame:
             return pd.DataFrame({name: self.column(name) for name in self.names}, self._ids)
 
-        return once(self.dataset, ("members", self.key), work)
+        return self.once("members", work)
 
     def column(self, name: str, within: tuple[str, ...] = ()) -> np.ndarray:
         """For each pair, whether it is in a slice. A search that can't be run has no pairs.
@@ -121,7 +135,7 @@ class Slices:
                 for pair in self.dataset.pairs
             )
 
-        return once(self.dataset, ("given", self.key), work)
+        return self.once("given", work)
 
 
 def phenomena(

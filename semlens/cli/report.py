@@ -1,6 +1,6 @@
 """`semlens report`."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -117,6 +117,7 @@ def report(
     from semlens.export.reports import render_report
     from semlens.export.tables.sheets import LatexStyle
     from semlens.reports.report import build_report, shipped_report
+    from semlens.studies.running import open_study
     from semlens.studies.study_file import SUFFIX
 
     if latex != LatexOptions() and format is not ReportFormat.latex:
@@ -153,4 +154,9 @@ def report(
         say(note)
     drawing.write(summary)
     if shown:
-        finish(source.study, save, source.notes)
+        kept = source.study
+        if (old := source.saved) and save and file and save.exists() and save.samefile(file):
+            metrics = (old.metrics | kept.metrics).values()
+            whole = open_study(kept.dataset, metrics, asked.cache, [old, kept])
+            kept = replace(whole, failed=kept.failed)
+        finish(kept, save, source.notes)

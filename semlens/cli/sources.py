@@ -17,10 +17,11 @@ from semlens.studies.study_file import SUFFIX, open_study_file
 
 
 class Source(NamedTuple):
-    """A study, with the notes that came with it."""
+    """A study, with the notes and the `saved` study that it came from, if any."""
 
     study: Study
     notes: Sequence[Note] = ()
+    saved: Study | None = None
 
 
 def study_named(
@@ -29,6 +30,7 @@ def study_named(
     """The study of a built-in dataset, a saved study or a user's file."""
     path, local = Path(name or ""), workspace()
     notes: Sequence[Note] = ()
+    saved = None
     if name and (name in local.library or path.suffix == SUFFIX):
         if name in local.library:
             saved, notes = local.library.load(name), local.notebook.notes(name)
@@ -43,7 +45,7 @@ def study_named(
             study = requesting.of_dataset(name, asked, progress)
     else:
         study = study_of_file(layout.read(path if name else None, asked.language), asked, workers)
-    return Source(layout.with_scores(study), notes)
+    return Source(layout.with_scores(study), notes, saved)
 
 
 def study_of_file(source: UserFile, asked: Request, workers: WorkerOptions) -> Study:

@@ -156,8 +156,12 @@ class Notebook(ABC):
         """Put a stored note on another pair, joining it to any note that is there."""
         with self.writing() as stored:
             moved = replace(stored.note(note.dataset, note.pair), dataset=dataset, pair=pair)
+            there = stored.note(dataset, pair)
+            both = merged(there, moved)
+            if (moved.amr_a or both.amr_a, moved.amr_b or both.amr_b) != (both.amr_a, both.amr_b):
+                raise InputError(f"pair {pair} has another corrected graph: remove that one first")
             stored.put(Note(note.dataset, note.pair))
-            stored.put(merged(stored.note(dataset, pair), moved))
+            stored.put(both)
 
     def delete(self, notes: Iterable[Note]) -> None:
         """Delete notes, all or none."""

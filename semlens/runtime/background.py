@@ -92,6 +92,11 @@ class BackgroundRuns:
     def _is_attended(self) -> bool:
         return time.monotonic() - self._attended < self._patience
 
+    def forget(self, key: str) -> None:
+        """Cancel any run with this key, and let go of what it holds."""
+        if run := self._runs.pop(key, None):
+            run.cancel()
+
     def latest(self, key: str) -> Run | None:
         """The last run that was started with this key."""
         return self._runs.get(key)

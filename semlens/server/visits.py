@@ -29,7 +29,7 @@ class Visit:
 class Visits:
     """Visits by their browser's token. When memory is short, the longest unused ends first.
 
-    Those with notes or studies have room of their own, so no crowd that only looks can end one.
+    Those with work in them have room of their own, so no crowd that only looks can end one.
     """
 
     def __init__(
@@ -53,7 +53,8 @@ class Visits:
         with self._lock:
             known = self._take(token)
             visit = known or Visit(self._new_workspace())
-            (self._workers if visit.workspace.has_work_in_memory else self._lookers)[token] = visit
+            has_work = visit.kept or visit.workspace.has_work_in_memory
+            (self._workers if has_work else self._lookers)[token] = visit
         return visit, not known
 
     def end(self, token: str) -> None:

@@ -30,7 +30,7 @@ def open_study(
     for name, metric in chosen.items():
         known, rest = _from_earlier(dataset, metric, earlier)
         scores[name] = _filled(known, stored_scores(rest, metric, cache))
-    return Study(dataset, chosen, scores)
+    return Study(dataset, chosen, scores, {}, _corrections(earlier, chosen.values(), cache))
 
 
 def run_study(
@@ -60,7 +60,7 @@ def run_study(
             stored = stored_scores(rest, metric, cache)
             fresh = [Score(None, str(error)) if each is NOT_COMPUTED else each for each in stored]
         scores[name] = _filled(known, fresh)
-    return Study(dataset, chosen, scores, failed)
+    return Study(dataset, chosen, scores, failed, _corrections(earlier, chosen.values(), cache))
 
 
 def awaiting_graphs(dataset: Dataset) -> Dataset:
@@ -86,6 +86,13 @@ def parsed(
     return replace(
         dataset, about=about, pairs=tuple(done.get(pair.id, pair) for pair in dataset.pairs)
     )
+
+
+def _corrections(earlier: Sequence[Study], metrics: Iterable[Metric], cache: Cache) -> Study | None:
+    """The corrected pairs of an earlier study, with those of their scores that still hold."""
+    known = [study.corrections for study in earlier if study.corrections]
+    on_graphs = [metric for metric in metrics if metric.needs != "sentences"]
+    return open_study(known[0].dataset, on_graphs, cache, known) if known else None
 
 
 def _from_earlier(

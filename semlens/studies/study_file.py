@@ -7,6 +7,7 @@ import gzip
 import io
 import json
 import math
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -36,6 +37,7 @@ _MOST_UNPACKED = 1 << 30
 _LONGEST_LINE = 1 << 26
 _MOST_IN_HEADER, _MOST_IN_PAIR = 4_000_000, 400_000  # JSON values
 _MOST_METRICS = 1_000
+_MAY_BE_MISPOOLED = re.compile(r"sbert\|model:(?!sentence-transformers/(all|paraphrase)-)[^|@]+\|")
 # Spelled out, so that a new field of ours can't change the format unawares.
 _PAIR_TEXTS = (
     "sentence_a",
@@ -68,6 +70,8 @@ def write_study(study: Study, notes: Iterable[Note], out: IO[bytes]) -> None:
         "metrics": [to_record(metric, study.dataset.pairs) for metric in study.metrics.values()],
         "notes": [{key: getattr(note, key) for key in _NOTE_FIELDS} for note in notes],
     }
+    # A model that could not load may load next time, so its scores are saved as yet to be computed.
+    failures = [Score(None, study.failed.get(name, NOT_COMPUTED.problem)) for name in study.metrics]
     corrected = _corrected_records(study.corrections) if study.corrections else {}
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=out, mtime=0) as packed:
         packed.write(_line(header))
@@ -75,7 +79,10 @@ def write_study(study: Study, notes: Iterable[Note], out: IO[bytes]) -> None:
             fields = {
                 key: getattr(pair, key) for key in (*_PAIR_OTHERS, *_PAIR_TEXTS, *_PAIR_LISTS)
             }
-            fields["scores"] = [None if score == NOT_COMPUTED else score for score in scores]
+            fields["scores"] = [
+                None if score in (NOT_COMPUTED, failure) else score
+                for score, failure in zip(scores, failures, strict=True)
+            ]
             if pair.id in corrected:
                 fields["corrected"] = corrected[pair.id]
             packed.write(_line(fields))
@@ -96,7 +103,8 @@ def save_study(path: Path, study: Study, notes: Iterable[Note] = ()) -> None:
 def open_study_file(path: Path) -> StudyFile:
     """The study in a file, named after that file."""
     with _reading(path) as file:
-        return read_study(file, path.stem, str(path))
+        # Under a built-in dataset's name, it would be taken for all of that dataset.
+        return read_study(file, path.name if path.stem in DATASETS else path.stem, str(path))
 
 
 def open_about(path: Path) -> About:
@@ -128,6 +136,8 @@ def read_study(file: IO[bytes], name: str, source: str, *, is_upload: bool = Tru
                 corrected.append((_pair(record | graphs), record["corrected"]["scores"]))
         if not len({pair.id for pair in pairs}) == len(pairs) == header["pairs"] > 0:
             raise ValueError("its pairs are not those that its header counts")
+        if header["version"] == 1:
+            columns = list(map(_doubted, header["metrics"], columns))
         dataset = Dataset(_about(header, name), tuple(pairs))
         metrics = [
             from_record(*each, dataset) for each in zip(header["metrics"], columns, strict=True)
@@ -138,8 +148,16 @@ def read_study(file: IO[bytes], name: str, source: str, *, is_upload: bool = Tru
             for metric, column in zip(metrics, columns, strict=True)
         }
         notes = [Note(name, **note | {"tags": tuple(note["tags"])}) for note in header["notes"]]
+        for note in notes:
+            _check_fields(note)
         study = Study(dataset, {metric.name: metric for metric in metrics}, scores)
         return StudyFile(replace(study, corrections=_corrections(study, corrected)), notes)
+
+
+def _check_fields(note: Note) -> None:
+    texts = (note.pair, note.text, *note.tags, note.amr_a or "", note.amr_b or "")
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError("a note holds something that is not text")
 
 
 def _told_apart(metrics: list[Metric]) -> list[Metric]:
@@ -177,6 +195,14 @@ def _corrections(study: Study, corrected: list[tuple[Pair, dict[str, Any]]]) -> 
     return Study(
         replace(study.dataset, pairs=tuple(pair for pair, _ in corrected)), metrics, scores
     )
+
+
+def _doubted(metric: dict[str, Any], scores: list[Score]) -> list[Score]:
+    """Format 1's scores of a model that may not pool by the mean, each with a caution."""
+    if not _MAY_BE_MISPOOLED.match(metric["signature"]):
+        return scores
+    caution = "an earlier semlens may have pooled this model wrongly: score these pairs anew"
+    return [each if each.value is None else each._replace(caution=caution) for each in scores]
 
 
 def _from_format_1(record: dict[str, Any]) -> dict[str, Any]:

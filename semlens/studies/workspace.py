@@ -45,6 +45,7 @@ from semlens.studies.study_file import pack_study, read_study
 _VISIT_CACHE_BYTES, _VISIT_NOTEBOOK_BYTES = 8 << 20, 4 << 20
 _VISIT_STUDIES, _VISIT_STUDY_BYTES = 3, 64 << 20
 _VISIT_PATIENCE_SECONDS = 20
+_VISIT_OPEN_PAIRS = 1_500
 _OPEN_AT_ONCE = 8
 _OPEN_PAIR_BYTES = 10_000  # a pair's scores and evidence in an open study
 # Each with the revision of the cache at which it was read.
@@ -110,6 +111,10 @@ class Workspace:
         if notes := self.notebook.notes(name):
             self.notebook.delete(notes)
         self.library.delete(name)
+        self.runs.forget(name)
+        with _OPENING:
+            for key in [key for key in self._opened if key[0].about.name == name]:
+                del self._opened[key]
 
     def save_note(self, note: Note) -> Note:
         """Store a note, unless its study has been deleted."""
@@ -146,7 +151,7 @@ class Workspace:
         study = open_study(dataset, metrics.values(), self.cache, earlier)
         both = zip(corrected(dataset, self.notebook.notes(name)).pairs, dataset.pairs, strict=True)
         if not (changed := tuple(new for new, old in both if new is not old)):
-            return study
+            return replace(study, corrections=None)
         on_graphs = [metric for metric in metrics.values() if metric.needs != "sentences"]
         corrections = open_study(replace(dataset, pairs=changed), on_graphs, self.cache, earlier)
         return replace(study, corrections=corrections)
@@ -193,8 +198,7 @@ class Workspace:
                 own = parsed(own, get_parser(), self.cache)
             # A metric that the file has keeps its settings there.
             kept = saved.metrics | study.metrics | saved.metrics
-            updated = open_study(own, kept.values(), self.cache, [saved, study])
-            self.library.save(name, replace(updated, corrections=saved.corrections))
+            self.library.save(name, open_study(own, kept.values(), self.cache, [saved, study]))
         if study.failed:
             causes = ((study.metrics[each].title, cause) for each, cause in study.failed.items())
             raise ModelError(" ".join(f"{title} was not computed: {why}" for title, why in causes))
@@ -213,6 +217,9 @@ class MemoryWorkspace(Workspace):
             MemoryNotebook(_VISIT_NOTEBOOK_BYTES),
             MemoryLibrary(_VISIT_STUDIES, _VISIT_STUDY_BYTES),
             _VISIT_PATIENCE_SECONDS,
+        )
+        self._opened = LRUCache(
+            _VISIT_OPEN_PAIRS, lambda each: min(_VISIT_OPEN_PAIRS, len(each[1].dataset.pairs) + 100)
         )
 
     @property

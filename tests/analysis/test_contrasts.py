@@ -133,3 +133,9 @@ def test_the_probes_keep_their_released_figures():
     found = Contrasts(study.dataset, study.frame[["sbert"]]).preferences["sbert"]
     assert plain_data(found[ALL]) == [630, 0.701587, 0, [0.668254, 0.733333]]
     assert plain_data(found["role-swap"]) == [90, 0.211111, 0, [0.133333, 0.288889]]
+
+
+def test_losing_every_one_of_a_few_sets_leaves_room_for_doubt():
+    lost = [("a", KEPT, 0.1), ("b", CHANGED, 0.9)]
+    exact = stats.binomtest(0, 5).proportion_ci()
+    assert contrasts(*[lost] * 5).preferences["x"][ALL].interval == pytest.approx(exact)

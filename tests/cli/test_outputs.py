@@ -1,11 +1,15 @@
+import json
 import os
 import resource
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from semlens.base.saving import replace_file
+from semlens.studies.study_file import open_study_file
 
 GRAPHS = "amr_a,amr_b\n" + "(o / owl),(b / bat)\n" * 200
 # With -B, since the limit on file sizes would cut Python's own cached files short.
@@ -72,3 +76,14 @@ def test_a_replaced_file_keeps_its_link_and_its_mode(tmp_path):
     replace_file(tmp_path / "link", b"new")
     assert (tmp_path / "real").read_bytes() == b"new"
     assert (tmp_path / "real").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_study_saved_over_itself_keeps_its_scores_notes_and_corrections(semlens, tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "studies/fixtures/format-2.semlens", "sts16.semlens")
+    before = open_study_file(tmp_path / "sts16.semlens")
+    flags = "--metrics", "overlap", "--save", "sts16.semlens", "--format", "json"
+    assert "paper" not in json.loads(semlens("report", "sts16.semlens", *flags).out)
+    after = open_study_file(tmp_path / "sts16.semlens")
+    assert list(after.study.metrics) == [*before.study.metrics, "overlap"]
+    assert after.notes == before.notes
+    assert after.study.corrections.scores["smatch"] == before.study.corrections.scores["smatch"]

@@ -1,6 +1,8 @@
 import threading
 import types
 
+from semlens.datasets import load_dataset
+from semlens.metrics import get_metric
 from semlens.notebook import Note
 from semlens.runtime import background
 from semlens.server.visits import LIFETIME_HOURS, Visits
@@ -59,3 +61,10 @@ def test_a_run_stops_while_its_visitor_is_gone_and_then_goes_on(monkeypatch):
     runs.attend()
     runs.latest("mine").wait(30)
     assert ends == ["finished"]
+
+
+def test_trying_many_settings_takes_no_more_than_one_visits_room():
+    visit, probes = MemoryWorkspace(), load_dataset("probes")
+    for threshold in range(8):
+        visit.study_of(probes, {"s2match": get_metric("s2match", threshold=threshold / 100)})
+    assert 0 < visit.bytes_in_memory < 15 << 20

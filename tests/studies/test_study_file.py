@@ -14,6 +14,7 @@ from semlens.datasets import load_dataset
 from semlens.errors import InputError
 from semlens.metrics import get_metric
 from semlens.metrics.base import NOT_COMPUTED, Score
+from semlens.metrics.encoders import models
 from semlens.metrics.given import column_metric
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset, Pair
@@ -31,6 +32,7 @@ PAIR = Pair(
     "(h / hunt-01 :ARG0 (o / owl))",
     "(h / hunt-01 :ARG0 (b / bat))",
 )
+NO_TEXT = {"pair": "1", "text": None, "tags": []}
 
 
 def packed(study, notes=()):
@@ -76,6 +78,15 @@ def test_format_2_holds_contrasts_raters_texts_and_the_scores_of_corrected_graph
     assert (first.meaning, first.ratings) == ("changed", (("r1", 2), ("r2", 3)))
     assert first.texts == (("why", "Another animal."),)
     assert study.corrections.dataset.pairs == (replace(first, amr_b="(b / bat)"),)
+
+
+@pytest.mark.parametrize(("model", "is_doubted"), [(models.MXBAI, True), (models.MPNET, False)])
+def test_format_1_scores_that_may_be_mispooled_carry_a_caution(model, is_doubted):
+    metric = get_metric("sbert", model=model)
+    study = Study(small_study().dataset, {"sbert": metric}, {"sbert": [Score(0.288)]})
+    text = gzip.decompress(packed(study)).replace(b'"version":2', b'"version":1')
+    score = opened(gzip.compress(text)).study.score("sbert", "1")
+    assert (score.value, "pooled" in score.caution) == (0.288, is_doubted)
 
 
 def test_a_format_1_study_of_the_probes_knows_its_corpus_and_meanings():
@@ -163,6 +174,7 @@ def test_saved_scores_need_no_cache_and_hold_only_for_their_input(monkeypatch, t
         (lambda: edited(lambda header, rows: rows.clear()), "not those that its header counts"),
         (lambda: edited(lambda header, rows: rows[0].pop("gold")), "'gold' is missing"),
         (lambda: edited(lambda header, rows: rows[0].update(gold="high")), "damaged"),
+        (lambda: edited(lambda header, rows: header["notes"].append(NO_TEXT)), "not text"),
         (lambda: gzip.compress(b" " * (1 << 26), 1), "unpacks to more than the limit"),
     ],
 )

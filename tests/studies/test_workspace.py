@@ -1,3 +1,5 @@
+import gc
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -116,3 +118,27 @@ def test_nothing_is_noted_on_a_deleted_study(workspace):
     with pytest.raises(InputError, match="has been deleted"):
         workspace.save_note(Note(name, "3", "Too late."))
     assert workspace.notebook.notes() == []
+
+
+def test_a_deleted_study_leaves_a_visits_memory():
+    visit = MemoryWorkspace()
+    name = visit.add_study(open_study(GRAPHS, [SMATCH]))
+    dataset = weakref.ref(visit.library.load(name).dataset)
+    visit.study_of(dataset(), {"smatch": SMATCH})
+    visit.start_run(dataset(), [SMATCH]).wait(60)
+    visit.remove_study(name)
+    gc.collect()
+    assert dataset() is None
+
+
+def test_a_models_failure_is_not_saved_as_a_score(workspace, tmp_path):
+    failed = run_study(GRAPHS, [get_metric("sbert", model=tmp_path)])
+    assert workspace.library.load(workspace.add_study(failed)).waiting("sbert") == 1
+
+
+def test_attaching_a_note_never_costs_a_corrected_graph(workspace):
+    for pair, concept in ("1", "owl"), ("2", "bat"):
+        note = workspace.notebook.save(Note("zoo", pair, amr_a=f"(x / {concept})"))
+    with pytest.raises(InputError, match="another corrected graph"):
+        workspace.notebook.move(note, "zoo", "1")
+    assert len(workspace.notebook.notes()) == 2

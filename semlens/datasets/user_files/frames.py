@@ -64,7 +64,8 @@ def _cell(value: Any) -> str:
 
 
 def _argument(control: str) -> str:
-    return {"raters": "rater_columns", "scale": "as guessed"}.get(control, f"the column {control}")
+    arguments = {"raters": "rater_columns", "scale": "the argument scale"}
+    return arguments.get(control, f"the column {control}")
 
 
 def _check(table: Table, layout: Layout) -> None:

@@ -21,7 +21,7 @@ def scores_csv(table: Table, study: Study) -> str:
     )
 
 
-def study_csv(study: Study) -> str:
+def study_csv(study: Study, scope: str = "") -> str:
     """The same for a study with no input file, after every column that its pairs fill."""
     pairs = study.dataset.pairs
     cells = list(map(_cells, pairs))
@@ -32,9 +32,25 @@ def study_csv(study: Study) -> str:
         Row([each.get(key, "") for key in header], 0, pair=pair.id)
         for pair, each in zip(pairs, cells, strict=True)
     ]
-    # Nothing else travels with this file, so its first row carries the signatures and caveats.
-    signatures = [metric.signature for metric in study.metrics.values()]
-    return _csv(header, rows, study, list(study.metrics), " ; ".join(signatures + study.caveats))
+    # Nothing else travels with this file, so its first row says how the scores came about.
+    said = [*(metric.signature for metric in study.metrics.values()), *study.caveats, scope]
+    return _csv(header, rows, study, list(study.metrics), " ; ".join(filter(None, said)))
+
+
+def ratings_csv(study: Study, scope: str = "") -> str:
+    """A row for each rater's rating of each pair, which reads back as such."""
+    rows = [
+        [pair.id, pair.sentence_a or "", pair.sentence_b or "", rater, f"{rating:.12g}"]
+        for pair in study.dataset.pairs
+        for rater, rating in pair.ratings
+    ]
+    header = ["id", "sentence_a", "sentence_b", "rater", "gold"]
+    if scope:
+        header.append("scope")
+        rows = [[*row, "" if place else scope] for place, row in enumerate(rows)]
+    out = io.StringIO()
+    write_table(header, rows, out)
+    return out.getvalue()
 
 
 def _cells(pair: Pair) -> dict[str, str]:
