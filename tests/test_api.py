@@ -151,3 +151,10 @@ def test_a_metrics_caveat_reaches_a_script_and_its_figure():
     with pytest.warns(UserWarning, match="STS-B"):
         study = semlens.load_study("sts16", metrics=["cross-encoder"])
     assert "STS-B" in " ".join(text.get_text() for text in study.plot().findobj(Text))
+
+
+def test_a_row_that_cannot_be_scored_keeps_its_id():
+    frame = pd.DataFrame({"sentence_a": [["A.", "B."], "A."], "sentence_b": "A."}, index=["x", "y"])
+    with pytest.warns(UserWarning, match="line 1"):
+        scores = semlens.score(frame, metrics="overlap").scores
+    assert scores["overlap"].isna().to_dict() == {"x": True, "y": False}

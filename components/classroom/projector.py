@@ -28,7 +28,7 @@ from semlens.pairs import Dataset, Pair
 from semlens.reports import report
 from semlens.runtime.memo import once
 from semlens.server import class_results
-from semlens.server.class_record import ClassRecord, FoolPair, Prediction, Ratings
+from semlens.server.class_record import ClassRecord, FoolPair, Prediction, Ratings, W
 from semlens.server.classes import served_classes
 from semlens.studies.attempts import Attempt
 from semlens.studies.study import Study
@@ -74,7 +74,7 @@ def project(record: ClassRecord) -> None:
 def heading(record: ClassRecord, with_invitation: bool) -> None:
     """The way in, and how many have answered."""
 
-    def students(kind: type[Ratings | Prediction | FoolPair]) -> set[int]:
+    def students(kind: type[W]) -> set[int]:
         return {entry.student for entry, _ in record.of_kind(kind, "shown", "waiting")}
 
     counts = {

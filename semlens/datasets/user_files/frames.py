@@ -1,6 +1,8 @@
 """Pairs from a DataFrame, through the same steps as a file's."""
 
+from collections import defaultdict
 from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from semlens.datasets.tables import Row, Table
@@ -11,7 +13,6 @@ from semlens.datasets.user_files.json_lines import as_cell
 from semlens.datasets.user_files.layout import TEXT_ROLES, Layout
 from semlens.datasets.user_files.pairing import UserFile, to_user_file
 from semlens.errors import InputError
-from semlens.pairs import Pair
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,7 +46,14 @@ def read_frame(
     _check(table, layout)
     read = to_user_file(table, layout)
     about = replace(read.dataset.about, title="Your pairs")
-    pairs = tuple(map(_without_blanks, read.dataset.pairs))
+    mended: dict[str, dict[str, Any]] = defaultdict(dict)
+    for role in {*TEXT_ROLES} & {*frame}:  # a DataFrame tells a missing text from an empty one
+        for row in compress(read.table.rows, frame[role].isna()):
+            mended[row.pair][role] = None
+    if layout.id and not layout.rater:  # and a row that can't be scored still has a sound id
+        for row in (row for row in read.table.rows if row.fault):
+            mended[row.pair]["id"] = row.cells[table.header.index(layout.id)]
+    pairs = tuple(replace(pair, **mended.get(pair.id, {})) for pair in read.dataset.pairs)
     return replace(read, dataset=replace(read.dataset, about=about, pairs=pairs))
 
 
@@ -79,9 +87,3 @@ def _check(table: Table, layout: Layout) -> None:
     for cells in map(table.column, layout.rated):
         for at in read_numbers(cells)[1]:
             raise InputError(f"the rating {cells[at]!r} of pair {ids[at]} is no number")
-
-
-def _without_blanks(pair: Pair) -> Pair:
-    """In a DataFrame, what is not there is missing rather than empty."""
-    blank: dict[str, Any] = {role: None for role in TEXT_ROLES if getattr(pair, role) == ""}
-    return replace(pair, **blank) if blank else pair
