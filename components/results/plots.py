@@ -128,7 +128,7 @@ def _place(
     figure: go.Figure, alt: str, tools: Sequence[str] = (), legend: Sequence[str] = ()
 ) -> None:
     config = {"displayModeBar": bool(tools), "modeBarButtons": [list(tools)], "showTips": False}
-    with st.container(gap=None):
+    with st.container(gap=None, key=f"legend-of-{alt}" if legend else None):
         if legend:
             show(tag("p.legend.chart-legend", map(metric_styles.label, legend)))
         st.plotly_chart(figure, config=config, alt=alt)

@@ -17,7 +17,8 @@ _SHADES = "Purple marks a correlation below 0.5, and deepens toward 0. Green mar
 
 def show_summary(report: Summary, about: About, name: str, method: Method = "spearman") -> None:
     """One of a report's tables, if it has it. A grid shows one `method`, and its files both."""
-    sheet = report_sheets(report, extent(report, about)).get(name)
+    # The phenomena have a page of their own, and by far the longest table.
+    sheet = report_sheets({**report, "phenomena": {}}, extent(report, about)).get(name)
     if not sheet:
         if name == "differences":
             aside("A test needs two metrics, and at least five rated pairs or sets.")

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from components.html.markup import show
 from components.shell.tables import drawn
@@ -38,8 +37,7 @@ def show_sheet(sheet: Sheet, name: str = "", whole: Callable[[], Sheet] | None =
     files = {FORMATS[f].title: (FORMATS[f].extension, partial(file, f)) for f in _FORMATS}
     with st.container(key=f"table-{_slug(name)}", gap=None):
         show(drawn(sheet))
-        with offer_files(name, files):
-            offer_latex_options(_slug(name))
+        offer_files(name, files, latex=True)
 
 
 def latex_choices() -> dict[str, Any]:
@@ -47,12 +45,9 @@ def latex_choices() -> dict[str, Any]:
     return st.session_state.setdefault("LaTeX style", {"signatures_as_comment": True})
 
 
-@st.fragment  # so that the menu stays open
 def offer_latex_options(place: str) -> None:
     """How tables are set in LaTeX. The choices hold for every table of this visit."""
-    panel = st.expander("LaTeX options", key=f"latex-{place}", on_change="rerun")
-    if not panel.open:  # its widgets, under every table, would slow each click
-        return
+    panel = st.expander("LaTeX options", key=f"latex-{place}")
     choices = latex_choices()
 
     def bound(option: str, value: object) -> dict[str, Any]:
@@ -71,12 +66,21 @@ def offer_latex_options(place: str) -> None:
         panel.checkbox(label, **bound(option, choices.get(option, False)))
 
 
+@st.fragment
 def offer_files(
-    title: str, files: Mapping[str, tuple[str, Make]], label: str = "Download"
-) -> DeltaGenerator:
+    title: str, files: Mapping[str, tuple[str, Make]], label: str = "Download", latex: bool = False
+) -> None:
     """A menu of files by label, each with its ending. A file is made only when it is asked for."""
     slug = _slug(title)
-    menu = st.popover(label, type="tertiary", icon=":material/download:", key=f"download-{slug}")
+    menu = st.popover(
+        label,
+        type="tertiary",
+        icon=":material/download:",
+        key=f"download-{slug}",
+        on_change="rerun",
+    )
+    if not menu.open:  # its buttons, under every table, would slow each click
+        return
     with menu:
         for name, (ending, make) in files.items():
             st.download_button(
@@ -87,7 +91,8 @@ def offer_files(
                 on_click="ignore",
                 width="stretch",
             )
-    return menu
+        if latex:
+            offer_latex_options(slug)
 
 
 def file_buttons(stem: str, files: Sequence[tuple[str, str, Make]]) -> None:

@@ -4,9 +4,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rich import progress as rich
-from rich.console import Console
-
 from semlens.base.progress import Progress
 
 
@@ -17,6 +14,9 @@ def say(message: str) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar on a terminal, and one line for each task in a log."""
+    from rich import progress as rich  # which would slow the start of the server
+    from rich.console import Console
+
     console = Console(stderr=True)
     columns = (
         rich.TextColumn("{task.description}", markup=False),

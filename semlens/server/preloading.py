@@ -1,13 +1,28 @@
 """Importing what every page needs, which a server can start on before its first visitor."""
 
+import gc
 import importlib
 import threading
 
+_MODULES = (
+    "pandas",
+    "semlens.server.start_up",
+    "semlens.server.visits",
+    "semlens.analysis.parser_scores",
+    "semlens.export.tables.report_sheets",
+    "semlens.export.figures.report_charts",
+)
 # Two threads that import the same packages in different orders can deadlock.
 _IMPORTING = threading.Lock()
 
 
 def import_core() -> None:
+    """Import the core, without the collector's pauses: an import makes next to no garbage."""
     with _IMPORTING:
-        for module in "pandas", "semlens.server.start_up", "semlens.export.tables.report_sheets":
-            importlib.import_module(module)
+        gc.disable()
+        try:
+            for module in _MODULES:
+                importlib.import_module(module)
+            gc.freeze()
+        finally:
+            gc.enable()
