@@ -11,7 +11,7 @@ from components.sand.refitting import with_fit
 from components.shell.frame import start_page
 from components.shell.runs import offer_compute
 from components.shell.sidebar import choose_view, stop_if_empty
-from components.state import address
+from components.state import address, session
 from components.state.view import View
 from components.your_work.note_editor import note_editor
 from semlens.analysis.diagnosis import findings
@@ -21,6 +21,7 @@ from semlens.studies.remarks import parser_cautions
 
 @st.fragment  # so that paging leaves the sidebar alone
 def show_pair(view: View, listed: pair_lists.PairList, first: str) -> None:
+    session.redraw_if_ended()
     study = view.study
     id_ = address.read("id") if address.read("id") in study.frame.index else first
     pair = study.pair(id_)

@@ -27,9 +27,10 @@ def cache(workspace):
     return workspace.cache
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def adopt(monkeypatch):
-    """`adopt(profile)` makes a profile the process's, until the test ends."""
+    """`adopt(profile)` makes a profile the process's. Each test starts with the local one."""
+    monkeypatch.setattr(profile, "_current", profile.Profile())
     return lambda chosen: monkeypatch.setattr(profile, "_current", chosen)
 
 

@@ -49,6 +49,13 @@ def has_just_ended() -> bool:
     return st.session_state.pop(_ENDED, False)
 
 
+def redraw_if_ended() -> None:
+    """In a fragment: draw the whole page again if the visit that it shows has ended."""
+    visit()
+    if _ENDED in st.session_state:
+        st.rerun()
+
+
 def end_visit() -> None:
     """Forget the browser's work, and all that this tab holds of it."""
     token = _token()

@@ -27,16 +27,21 @@ def follow(page, link):
     )
 
 
-def go_to(page, name):
-    """Open a page by its title, through the menu. Pair, which it does not list, by a link."""
+def click_in_menu(page, name):
     menu = page.get_by_test_id("stSidebar").locator("nav.pages")
     label = page.get_by_text(MENU_LABELS.get(name, name), exact=True)
+    if (folded := menu.locator("details:not([open])", has=label)).count():
+        folded.locator("summary").click()
+    menu.locator("a").and_(label).click()
+
+
+def go_to(page, name):
+    """Open a page by its title, through the menu. Pair, which it does not list, by a link."""
     if name == "Pair":
-        follow(page, menu.locator("a").first.get_attribute("href").replace("./", "./Pair", 1))
+        overview = page.locator("nav.pages a").first.get_attribute("href")
+        follow(page, overview.replace("./", "./Pair", 1))
     else:
-        if (folded := menu.locator("details:not([open])", has=label)).count():
-            folded.locator("summary").click()
-        menu.locator("a").and_(label).click()
+        click_in_menu(page, name)
     expect(page.locator(".stMain h1")).to_contain_text(name)
     settle(page)
 

@@ -121,7 +121,10 @@ def test_a_figure_downloads_for_print(page, serve):
 def test_the_way_back_keeps_the_slice_finders_choices(page, serve):
     visit(page, f"{serve('app.py')}/Phenomena?dataset=probes&metrics=smatch&metrics=sbert&size=10")
     finder = page.get_by_role("combobox", name="Find where")
-    finder.click()
+    # An open list closes if the page shifts, as it does when the chart arrives.
+    expect(page.locator(".js-plotly-plot .point").first).to_be_attached()
+    finder.scroll_into_view_if_needed()
+    finder.fill("Sentence-BERT")
     page.get_by_role("option", name="Sentence-BERT").click()
     found = page.locator(".st-key-table-slices-found a[href*='by=sbert']").first
     for go_back in page.go_back, page.get_by_role("link", name="All phenomena").click:

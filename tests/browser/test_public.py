@@ -100,7 +100,7 @@ def test_a_link_chooses_no_model_parser_or_dataset(page, url, tmp_path):
     expect(score(page, "sbert")).to_be_visible()
     expect(page.locator(".card")).to_have_count(1)
     expect(page.locator(".signatures code").first).to_contain_text("all-MiniLM-L6-v2")
-    expect(page.get_by_text("There is no dataset or study “semrel-eng”")).to_be_visible()
+    expect(page.get_by_text("dataset=semrel-eng")).to_be_visible()
     assert str(tmp_path) not in page.locator(".stApp").inner_text()
 
 

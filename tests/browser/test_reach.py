@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from components.shell.frame import GROUPS
-from tests.browser.dashboard import settle, visit
+from components.shell.frame import GROUPS, MENU_LABELS
+from tests.browser.dashboard import click_in_menu, settle, visit
 
 pytestmark = pytest.mark.corpus
 TITLES = [title for group in GROUPS.values() for title in group]
@@ -53,7 +53,7 @@ def test_on_a_phone_the_menu_opens_each_page_and_nothing_is_cut_off(page, serve)
     visit(page, f"{serve('app.py')}/Glossary?dataset=sts16")
     for title in TITLES:
         page.get_by_test_id("stExpandSidebarButton").click()
-        page.get_by_test_id("stSidebar").get_by_role("link", name=title, exact=True).click()
-        expect(page.locator(".pages [aria-current]")).to_have_text(title)
+        click_in_menu(page, title)
+        expect(page.locator(".pages [aria-current]")).to_have_text(MENU_LABELS.get(title, title))
         settle(page)
         assert page.evaluate(TOO_WIDE) == [], title

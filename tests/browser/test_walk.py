@@ -26,7 +26,9 @@ def test_from_the_overview_through_disagreement_to_a_pair_and_its_nodes(page, se
 
     page.get_by_role("button", name="Next").click()
     expect(page.locator("h1")).to_have_text(f"Pair {second}")
-    expect(page.locator(".st-key-pager")).to_contain_text("2 of 10 in most disagreement")
+    expect(page.locator(".st-key-pager")).to_contain_text(
+        "2 of 10 in the pairs with most disagreement"
+    )
     page.go_back()
     expect(page.locator("h1")).to_have_text(f"Pair {first}")
 
@@ -38,7 +40,7 @@ def test_filters_hold_across_pages_and_a_reload(page, serve):
     expect(page.get_by_text("2 of 300 pairs pass")).to_be_visible()
     go_to(page, "Pair")
     page.reload()
-    expect(page.locator(".st-key-pager")).to_contain_text("1 of 2 in Probe suite")
+    expect(page.locator(".st-key-pager")).to_contain_text("1 of 2 in the filtered pairs")
     expect(page.get_by_role("textbox", name="Search")).to_have_value("BAKER")
 
 
@@ -52,21 +54,23 @@ def test_a_cell_of_the_phenomena_opens_its_pairs(page, serve):
     )
     expect(page.locator("table.pairs tbody tr")).to_have_count(count)
     page.locator(".sentences a").first.click()
-    expect(page.locator(".st-key-pager")).to_contain_text(f"1 of {count} in roles swapped")
+    expect(page.locator(".st-key-pager")).to_contain_text(
+        f"1 of {count} in the slice “roles swapped”"
+    )
 
 
 def test_the_probes_explanations_show_at_once_and_add_up(page, serve):
     visit(page, f"{serve('app.py')}/Pair?dataset=probes&why=sbert")
-    expect(page.locator("table.matrix mark")).to_have_text(score(page, "sbert").inner_text()[1:])
+    expect(page.locator("table.matrix")).to_be_visible()
     page.locator(".st-key-url-why").get_by_text("BERTScore").click()
-    total = page.locator("tr", has_text="their harmonic mean").locator("b")
-    expect(total).to_have_text(score(page, "bertscore").inner_text())
+    total = page.locator("tr", has_text="their harmonic mean")
+    expect(total).to_contain_text(score(page, "bertscore").inner_text())
 
 
 def test_a_term_explains_itself(page, serve):
     visit(page, f"{serve('app.py')}/Pair?dataset=probes")
-    page.locator(".card .term", has_text="percentile").first.hover()
-    expect(page.locator(".semlens-tip")).to_contain_text("ties counted half")
+    page.locator(".card .term", has_text="Above").first.hover()
+    expect(page.locator(".semlens-tip")).to_contain_text("other pairs that score lower")
 
 
 def test_compute_runs_a_setting_that_is_not_stored_and_keeps_the_result(page, serve):

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,9 @@ HUNT, SLEEP, RAIN = (
 
 @pytest.fixture
 def table(tmp_path):
-    rows = zip([HUNT, SLEEP, RAIN] * 2, [5, 3, 1, 4, 2, 0], [80, 9, 30, 70, 20, 10], strict=True)
+    graphs = [HUNT, SLEEP, RAIN]
+    graphs[3:] = [re.sub(r"\((\w) /", r"(\g<1>2 /", each) for each in graphs[:3]]  # no repeats
+    rows = zip(graphs, [5, 3, 1, 4, 2, 0], [80, 9, 30, 70, 20, 10], strict=True)
     lines = "".join(
         f"{HUNT},{other},{rating},{mine},{5 - rating}\n" for other, rating, mine in rows
     )
@@ -46,9 +49,9 @@ def test_report_formats(semlens, table, format_, title):
 def test_a_saved_study_reports_the_same_with_no_cache(semlens, table, monkeypatch, tmp_path):
     first = semlens("report", *table, "--format", "json", "--save", "mine.semlens").out
     monkeypatch.setenv("SEMLENS_HOME", str(tmp_path / "elsewhere"))
-    second = semlens("report", "mine.semlens", "--format", "json").out
-    assert json.loads(second)["metrics"] == json.loads(first)["metrics"]
-    assert not (tmp_path / "elsewhere").exists()
+    second = semlens("report", "mine.semlens", "--format", "json")
+    assert json.loads(second.out)["metrics"] == json.loads(first)["metrics"]
+    assert "Scoring with" not in second.err
 
 
 def test_parallel_text_files_and_an_added_model(semlens):

@@ -45,5 +45,5 @@ def test_every_feature_is_a_share(a, b):
 
 @given(sentences, sentences)
 def test_the_highlighted_words_are_the_shared_ones(a, b):
-    marked = " ".join(piece.text for piece in lexical.shared_pieces(a, b) if piece.shared)
+    marked = " ".join(piece.text for piece in lexical.shared_pieces(a, b) if piece.depth)
     assert set(lexical.tokens(marked)) == set(lexical.tokens(a)) & set(lexical.tokens(b))
