@@ -92,7 +92,8 @@ def stored_report(about: About) -> Summary | None:
     """The shipped report, if the URL chooses no metrics, settings or filters."""
     if about.name not in DATASETS or list(address.carried()) != ["dataset"]:
         return None
-    return shipped_report(about.name, offered_metrics(about).choose().values())
+    usual = metrics_for(about.language, about.rated_for, installed=False).choose()
+    return shipped_report(about.name, usual.values())
 
 
 def opening(name: str) -> address.Params:

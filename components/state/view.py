@@ -83,7 +83,7 @@ class View:
         """On the whole dataset, so that a filter changes no pair's z-score."""
         return once(self.study, "z", lambda: z_scores(self.study.frame[[*self.scored, "gold"]]))
 
-    @property
+    @cached_property
     def rated(self) -> bool:
         return bool(self.frame["gold"].count())
 

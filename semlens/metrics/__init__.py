@@ -41,12 +41,17 @@ Size = Literal["default", "small", "ready"]
 
 
 def metrics_for(
-    language: str = ENGLISH, rated_for: Quality = "similarity", size: Size = "default"
+    language: str = ENGLISH,
+    rated_for: Quality = "similarity",
+    size: Size = "default",
+    *,
+    installed: bool = True,
 ) -> MetricSet:
     """The metrics that this process offers, with their defaults for a language.
 
     The usual ones measure similarity, or what the pairs were `rated_for`. A `size` of "small"
-    puts small models in place of large ones, and "ready" does so for those not on disk.
+    puts small models in place of large ones, and "ready" does so for those not on disk. Those of
+    `installed` packages are never usual, and looking for them takes a tenth of a second.
 
     >>> list(metrics_for().choose(["smatch", "sbert:someone/tiny"]))
     ['smatch', 'sbert:someone/tiny']
@@ -62,7 +67,7 @@ def metrics_for(
         each.name for each in ours if each.usual and each.measures in ("similarity", rated_for)
     ]
     offered = MetricSet(ours, usual, withheld)
-    if offer.installed_metrics:
+    if installed and offer.installed_metrics:
         offered = offered.including(m for m in functions.installed() if m.name not in METRICS)
     # Start-up asks in English, and refuses any that is withheld there.
     named = (name for name in offer.metrics if language == ENGLISH or name not in withheld)
