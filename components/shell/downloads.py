@@ -66,12 +66,16 @@ def offer_latex_options(place: str) -> None:
         panel.checkbox(label, **bound(option, choices.get(option, False)))
 
 
-@st.fragment
 def offer_files(
     title: str, files: Mapping[str, tuple[str, Make]], label: str = "Download", latex: bool = False
 ) -> None:
     """A menu of files by label, each with its ending. A file is made only when it is asked for."""
-    slug = _slug(title)
+    with st.container(width="content"):  # a fragment alone takes the whole line
+        _menu(_slug(title), files, label, latex)
+
+
+@st.fragment
+def _menu(slug: str, files: Mapping[str, tuple[str, Make]], label: str, latex: bool) -> None:
     menu = st.popover(
         label,
         type="tertiary",
