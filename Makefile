@@ -2,13 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 APT := $(if $(filter 0,$(shell id -u)),,sudo) sh -c 'apt-get update -q && apt-get install -qy "$$@"' apt
 
-.PHONY: run test lint browser requirements
+.PHONY: run test check lint browser requirements
 
 run: .venv/.installed
 	$(BIN)/semlens serve $(ARGS)
 
 test: .venv/.installed browser
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+
+check: lint
+	$(BIN)/pytest -p tests.quick --numprocesses 2 --dist loadgroup -r fE $(ARGS)
 
 lint: .venv/.installed
 	$(BIN)/ruff check .
