@@ -61,7 +61,7 @@ def test_the_headline_names_a_winner_only_after_a_test(outcomes, ending):
             "The clearest blind spot is B on “might”, where it wins 1 of 10 comparisons (10%) "
             "and ties 9.",
         ),
-        ({"A": [LOSS] * 5, "B": [LOSS] * 5}, "One of the clearest blind spots is A"),
+        ({"A": [LOSS] * 6, "B": [LOSS] * 6}, "One of the clearest blind spots is A"),
         (
             {"A": [WIN, LOSS, LOSS] * 2},
             "No metric is clearly below chance on any change. None does worse than A on “might”",
@@ -99,6 +99,6 @@ def test_the_tables_hold_the_rates_the_first_places_and_the_tests():
         "must",
         "ought",
     ]
-    assert lines["first places"][1].startswith("A,6,1.0,1.0,1.0,0.33")
+    assert lines["first places"][1].startswith(f"A,6,1.0,{0.025 ** (1 / 6):.6f},1.0,0.33")
     assert lines["contrast differences"][1].startswith("A,B,100")
     assert "first places" not in contrast_sheets(report(A=[WIN] * 6))
