@@ -101,7 +101,9 @@ def test_a_link_chooses_no_model_parser_or_dataset(page, url, tmp_path):
     expect(page.locator(".card")).to_have_count(1)
     expect(page.locator(".signatures code").first).to_contain_text("all-MiniLM-L6-v2")
     expect(page.get_by_text("dataset=semrel-eng")).to_be_visible()
-    assert str(tmp_path) not in page.locator(".stApp").inner_text()
+    lines = page.locator(".stApp").inner_text().splitlines()
+    endings = [line.rpartition(" is ")[2] for line in lines if str(tmp_path)[:30] in line]
+    assert endings == ["ignored: this server doesn't offer it."] * 3
 
 
 def test_links_keep_to_the_sub_path(page, url):
