@@ -12,8 +12,8 @@ import pytest
 from semlens.base import hub
 from semlens.parsers.builtin import BuiltinParser
 
-# These draw whole pages in another thread, from which a test can't be left out.
-PAGE_TESTS = ("AppTest", "tests.components.test_pages")
+# A test can't be left out from another thread or a doctest, so files with these go whole.
+OUT_OF_REACH = ("AppTest", "tests.components.test_pages", "hub.fetch", "doctest")
 
 
 def leave_out(*_, **__):
@@ -30,7 +30,7 @@ class NoTorch:
 def pytest_ignore_collect(collection_path):
     is_test = collection_path.name.startswith("test_")
     if collection_path.name == "browser" or (
-        is_test and any(name in collection_path.read_text("utf-8") for name in PAGE_TESTS)
+        is_test and any(name in collection_path.read_text("utf-8") for name in OUT_OF_REACH)
     ):
         return True
     return None
