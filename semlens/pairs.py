@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from semlens.amr.graph import Graph
 from semlens.amr.reading import read_graph
@@ -22,6 +23,27 @@ Quality = Literal["similarity", "relatedness"]
 _read_graph = lru_cache(maxsize=512)(read_graph)
 
 
+class Sides(NamedTuple):
+    """What a reader knows the two sides of a pair as."""
+
+    a: str
+    b: str
+
+    def of(self, noun: str) -> "Sides":
+        """What each side's graph or sentence is called.
+
+        >>> LETTERS.of("graph").a, SYSTEM_AND_GOLD.of("graph").b, LETTERS.of("Graph").b
+        ('graph A', 'gold graph', 'Graph B')
+        """
+        if self == LETTERS:
+            return Sides(*(f"{noun} {side}" for side in self))
+        names = (f"{side} {noun.lower()}" for side in self)
+        return Sides(*(name.capitalize() if noun.istitle() else name for name in names))
+
+
+LETTERS, SYSTEM_AND_GOLD = Sides("A", "B"), Sides("system", "gold")
+
+
 @dataclass(frozen=True)
 class Pair:
     """Two sentences, with their graphs as PENMAN text where there are any.
@@ -30,7 +52,7 @@ class Pair:
     `meaning` whether it keeps a's. Where each rater's `ratings` are known, `gold` is their mean.
     `labels` are the phenomena that a corpus's authors list for it, and `graph_problem` says why
     a graph is absent. `slices` come from a user's own columns, each as "column: value",
-    and so do `texts`, such as a judge's rationale, each with its heading.
+    and so do `texts`, such as a judge's rationale, each with its heading. Its dataset sets `sides`.
     """
 
     id: str
@@ -48,6 +70,14 @@ class Pair:
     meaning: Meaning = ""
     ratings: tuple[tuple[str, float], ...] = ()  # each with its rater
     texts: tuple[tuple[str, str], ...] = ()
+    sides: Sides = field(default=LETTERS, compare=False, repr=False)
+
+    @property
+    def shown_sentences(self) -> tuple[str | None, ...]:
+        """Both sentences, or just the one that a system's graph and the gold graph are of."""
+        a, b = self.sentence_a or None, self.sentence_b or None
+        is_one = self.sides == SYSTEM_AND_GOLD and (not (a and b) or same_sentence(a, b))
+        return (b or a,) if is_one else (a, b)
 
     @property
     def sentences(self) -> tuple[str, str]:
@@ -60,10 +90,10 @@ class Pair:
     @property
     def graphs(self) -> tuple[Graph, Graph]:
         """Both graphs, or an InputError that says which can't be read."""
+        a, b = ("graph a", "graph b") if self.sides == LETTERS else self.sides.of("graph")
         if self.amr_a is None or self.amr_b is None:
-            side = "a" if self.amr_a is None else "b"
-            raise InputError(self.graph_problem or f"graph {side} is missing")
-        return _read_graph(self.amr_a, "graph a"), _read_graph(self.amr_b, "graph b")
+            raise InputError(self.graph_problem or f"{a if self.amr_a is None else b} is missing")
+        return _read_graph(self.amr_a, a), _read_graph(self.amr_b, b)
 
     @property
     def both(self) -> tuple[tuple[str, str], tuple[Graph, Graph]]:
@@ -109,6 +139,10 @@ class About:
     rule_made: bool = False  # sentences b were made from sentences a by rewrite rules
     corpus: str = ""  # in a saved study, the built-in dataset that its pairs are
 
+    @property
+    def sides(self) -> Sides:
+        return SYSTEM_AND_GOLD if self.gold_graphs else LETTERS
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -117,6 +151,26 @@ class Dataset:
     about: About
     pairs: tuple[Pair, ...]
     columns: Mapping[str, Mapping[str, float | None]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        sides = self.about.sides
+        if any(pair.sides != sides for pair in self.pairs):
+            named = tuple(replace(pair, sides=sides) for pair in self.pairs)
+            object.__setattr__(self, "pairs", named)
+
+
+def same_sentence(a: str | None, b: str | None) -> bool:
+    """Whether two sentences differ in no more than case, spacing and punctuation.
+
+    >>> same_sentence("The otter's pup.", "the otter 's pup")
+    True
+    """
+    return letters_of(a or "") == letters_of(b or "")
+
+
+def letters_of(sentence: str) -> str:
+    """A sentence without case, spacing and punctuation."""
+    return re.sub(r"\W", "", sentence.casefold())
 
 
 def _hash(a: str | None, b: str | None) -> str:

@@ -233,7 +233,7 @@ def _spreads(source: Dataset, pairs: Sequence[Pair]) -> Sheet:
         ]
 
     header = [
-        *rating_game.PAIR_HEADER,
+        *rating_game.pair_header(source.about),
         Column(Drawn("", tag("span.steps", (tag("span", step) for step in _STEPS))), "page"),
         *(Column(f"Rated {step}", "file") for step in _STEPS),
         f"Class, of {TOP_RATING}",

@@ -27,7 +27,6 @@ from semlens.server.class_record import ClassRecord, Ratings
 from semlens.server.classes import spelled
 
 # On the page a pair is its sentences alone, which leaves them room.
-PAIR_HEADER = (Column("Pair", "file"), *pair_lists.PAIR_HEADER[1:])
 _STEPS = [str(step) for step in range(TOP_RATING + 1)]
 _ASKED = {
     "similarity": "how alike their meanings are",
@@ -113,6 +112,11 @@ def standings(view: View, rated: Rated) -> None:
             st.html(_TO_THE_TOP, unsafe_allow_javascript=True)
 
 
+def pair_header(about: About) -> list[Heading]:
+    """The headings of a pair's cells, with the id only in files."""
+    return [Column("Pair", "file"), *pair_lists.pair_header(about)[1:]]
+
+
 def pair_by_pair(view: View, rated: Rated) -> None:
     st.header("Pair by pair", anchor=False)
     rows = [
@@ -125,7 +129,7 @@ def pair_by_pair(view: View, rated: Rated) -> None:
         for pair, rating in sorted(zip(*rated, strict=True), key=lambda each: each[0].gold or 0)
     ]
     header = [
-        *PAIR_HEADER,
+        *pair_header(view.about),
         f"You, of {TOP_RATING}",
         rating_heading(view.about),
         *(Text(metric_styles.title(name), metric=name) for name in view.scored),

@@ -39,8 +39,8 @@ GLOSSARY = {
     "cosine": "How closely two vectors point the same way: 1 is exactly, 0 is not at all.",
     "token": "A word or piece of a word, as the model splits the sentence. · marks a piece that "
     "continues a word.",
-    "precision": "The share of side A that is matched in B.",
-    "recall": "The share of side B that is matched in A.",
+    "precision": "The share of the first side (A, or the system's) that is matched in the second.",
+    "recall": "The share of the second side (B, or gold) that is matched in the first.",
     "F": "The harmonic mean of precision and recall.",
     "rescaled": "Stretched so that unrelated sentences come near 0, by bert-score's "
     "baseline. The order of the pairs stays the same.",

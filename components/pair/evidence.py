@@ -48,11 +48,11 @@ def show_graphs(pair: Pair, metric: Metric, score: Score, *, corrected: bool = F
     if score.value is None:
         notice("info", f"{metric.title} has no alignment to draw: {score.problem}")
         return
-    sentences = pair.sentence_a or None, pair.sentence_b or None
+    sentences = pair.shown_sentences
     alignment = metric.alignment(pair, score)
-    graph_view(alignment, sentences, metric_title=metric.title, key="graphs")
+    graph_view(alignment, sentences, metric_title=metric.title, key="graphs", sides=pair.sides)
     title = f"{metric.title} on corrected graphs" if corrected else metric.title
-    figure = partial(graph_figure, alignment, sentences, title)
+    figure = partial(graph_figure, alignment, sentences, title, sides=pair.sides)
     files = {ending.upper(): (ending, partial(figure, ending)) for ending in FIGURE_FORMATS}
     offer_files(f"graphs {pair.id}", files, "Download the graphs")
     if abs(alignment.f1 - score.value) > 1e-5:

@@ -36,7 +36,7 @@ from semlens.metrics.evidence import (
     Steps,
     Table,
 )
-from semlens.pairs import Pair
+from semlens.pairs import Pair, Sides
 
 _DENSE_FROM = 19  # columns
 _STEP_DECIMALS = 4
@@ -54,17 +54,17 @@ def show_evidence(found: Iterable[Evidence], pair: Pair, metric: Metric) -> None
                 if each.rows:
                     show_sheet(_table(each, metric))
             case Marked():
-                show(_marked(each, metric))
+                show(_marked(each, metric, pair.sides))
             case Grid():
                 show(_grid_legend(each))
-                show_sheet(_grid(each, metric))
+                show_sheet(_grid(each, metric, pair.sides))
             case Steps():
                 show_sheet(_steps(each, metric))
             case Aspects():
                 aside("The same alignment, one aspect of meaning at a time.")
-                show_sheet(_aspects(each.alignment, metric))
+                show_sheet(_aspects(each.alignment, metric, pair.sides))
             case LeftOut():
-                show(tag("p", each.finding), _left_out(each))
+                show(tag("p", each.finding), _left_out(each, pair.sides))
             case _:
                 assert_never(each)
 
@@ -102,7 +102,7 @@ def _text(label: Label) -> Text:
     return Text(label.text, label.note, label.tip, label.term)
 
 
-def _aspects(alignment: Alignment, metric: Metric) -> Sheet:
+def _aspects(alignment: Alignment, metric: Metric, sides: Sides) -> Sheet:
     rows: list[list[Cell]] = [
         [
             Text(aspect.name.capitalize(), tip=aspect.rule),
@@ -118,17 +118,17 @@ def _aspects(alignment: Alignment, metric: Metric) -> Sheet:
         ]
         for aspect in aspect_scores(alignment)
     ]
-    counts = [Text(f"Triples in {side}", term="triple") for side in "AB"]
+    counts = [Text(f"Triples in {side}", term="triple") for side in sides]
     header: list[Heading] = ["Aspect", Text("F", term="F"), "Credit", *counts]
     return Sheet("Scores by aspect", header, rows, signatures=[metric.signature])
 
 
-def _marked(marked: Marked, metric: Metric) -> Markup:
+def _marked(marked: Marked, metric: Metric, names: Sides) -> Markup:
     def sentence(pieces: Sequence[Piece]) -> Markup:
         spans = (tag(f"span.gram-{depth}", text) if depth else text for text, depth in pieces)
         return tag("p", spans, dir="auto")
 
-    sides = tag("b", "A"), sentence(marked.a), tag("b", "B"), sentence(marked.b)
+    sides = tag("b", names.a), sentence(marked.a), tag("b", names.b), sentence(marked.b)
     key = (tag(f"span.gram-{depth}", said) for depth, said in enumerate(marked.legend, 1))
     return tag(
         "div",
@@ -149,7 +149,7 @@ def _grid_legend(grid: Grid) -> Markup | None:
     )
 
 
-def _grid(grid: Grid, metric: Metric) -> Sheet:
+def _grid(grid: Grid, metric: Metric, sides: Sides) -> Sheet:
     low, reach = float(np.min(grid.values)), max(float(np.ptp(grid.values)), 1e-9)
     uses_a, uses_b = Counter(grid.best_in_column.values()), Counter(grid.best_in_row.values())
 
@@ -177,7 +177,7 @@ def _grid(grid: Grid, metric: Metric) -> Sheet:
         [Drawn(each, word(each, uses_a[i])), *(cell(i, j) for j in range(len(header)))]
         for i, each in enumerate(grid.words_a)
     ]
-    corner = Drawn("A", tag("small", "A ↓  B →"))
+    corner = Drawn(sides.a, tag("small", f"{sides.a} ↓  {sides.b} →"))
     style = "matrix dense" if len(header) >= _DENSE_FROM else "matrix"
     return Sheet(grid.title, [corner, *header], rows, style=style)
 
@@ -216,9 +216,9 @@ def _steps(way: Steps, metric: Metric) -> Sheet:
     return Sheet("Shapley values", header, rows, signatures=[metric.signature], style="waterfall")
 
 
-def _left_out(found: LeftOut) -> Markup:
+def _left_out(found: LeftOut, names: Sides) -> Markup:
     """Each word, over how far the score moves without it."""
-    sides = ("A", found.words_a, found.without_a), ("B", found.words_b, found.without_b)
+    sides = (names.a, found.words_a, found.without_a), (names.b, found.words_b, found.without_b)
     reach, decimals = found.reach, found.decimals
 
     def word(text: str, without: float | None) -> Markup:

@@ -23,8 +23,10 @@ _MOST_STEPS = 11  # bars in the picture of a pair's ratings
 
 
 def pair_text(pair: Pair) -> Markup:
-    """The two sentences."""
-    sides = ("A", pair.sentence_a), ("B", pair.sentence_b)
+    """The two sentences, or the one that both graphs are of."""
+    if len(shown := pair.shown_sentences) == 1:
+        return tag("div.pair-text.one", tag("p", shown[0], dir="auto"))
+    sides = zip(pair.sides, shown, strict=True)
     return tag(
         "div.pair-text", ((tag("b", side), tag("p", text, dir="auto")) for side, text in sides)
     )

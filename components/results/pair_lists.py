@@ -18,7 +18,7 @@ from components.state.view import View
 from semlens.analysis.disagreement import disagreement, errors_of
 from semlens.errors import InputError
 from semlens.export.tables.sheets import Cell, Column, Drawn, Figure, Heading, Sheet, Text
-from semlens.pairs import Pair
+from semlens.pairs import SYSTEM_AND_GOLD, About, Pair
 from semlens.reports import paper
 from semlens.reports.paper_checks import LONGEST_LIST
 from semlens.reports.report import provenance
@@ -31,6 +31,7 @@ PAIR_HEADER: Sequence[Heading] = (
     Column("Sentence A", "file"),
     Column("Sentence B", "file"),
 )
+_OF_ONE_SENTENCE = ("Pair", Column("Sentence", "page"), Column("Sentence", "file"))
 _ERROR = Text("Error", term="signed error")
 _KINDS = ("most", "least", "all", "above", "below", "slice", "picked", "lasso", "worst", "notes")
 _NEGLIGIBLE = 1e-9
@@ -153,23 +154,28 @@ def named_in_url(view: View) -> PairList:
     return PairList(order.title(view), order.values(view), "Pairs", order.params)
 
 
+def pair_header(about: About) -> Sequence[Heading]:
+    """The headings of a pair's cells. A system's graph and the gold one share their sentence."""
+    return _OF_ONE_SENTENCE if about.gold_graphs else PAIR_HEADER
+
+
 def pair_cells(pair: Pair, params: address.Params) -> list[Cell]:
-    """A row's cells under PAIR_HEADER: the id and the sentences, which both open the pair."""
+    """A row's cells under `pair_header`: the id and the sentences, which both open the pair."""
 
     @cache
     def link() -> str:
         return address.href("Pair", {**params, "id": pair.id})
 
     def sentences() -> Markup:
-        texts = [text for text in (pair.sentence_a, pair.sentence_b) if text] or ["(graphs only)"]
+        texts = [text for text in pair.shown_sentences if text] or ["(graphs only)"]
         lines = (tag("span", text, dir="auto") for text in texts)
         return tag("td.sentences", tag("a", lines, href=link()))
 
+    is_one = pair.sides == SYSTEM_AND_GOLD
     return [
         Drawn(pair.id, lambda: tag("a", pair.id, href=link(), tabindex=-1)),
         Drawn("", sentences),
-        pair.sentence_a,
-        pair.sentence_b,
+        *(pair.shown_sentences[-1:] if is_one else (pair.sentence_a, pair.sentence_b)),
     ]
 
 
@@ -181,7 +187,7 @@ def show_pairs(view: View, listed: PairList, metrics: list[str], most: int | Non
     header: list[Heading] = [
         PAIR_HEADER[0],
         Column(Drawn("Sentences", key), "page"),
-        *PAIR_HEADER[2:],
+        *pair_header(view.about)[2:],
         "Rating" if rated else Column("Rating", "csv"),
         *(Column(metric_styles.title(name), "file") for name in metrics),
         Column(Drawn("z-score", join(term("z-score"), marks.z_axis())), "page"),

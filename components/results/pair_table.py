@@ -11,6 +11,7 @@ from markupsafe import Markup
 from components.html import metric_styles
 from components.html.glossary import GLOSSARY
 from components.html.markup import Content, join, show, tag
+from components.results.pair_lists import pair_cells, pair_header
 from components.results.pair_order import FIGURES, RATING, Order
 from components.shell.downloads import show_sheet
 from components.state import address
@@ -89,7 +90,7 @@ def _page_sheet(view: View, order: Order, ids: pd.Index) -> Sheet:
 
     header: list[Heading] = [
         _heading("Pair", "", order),
-        "Sentences",
+        "Sentence" if view.about.gold_graphs else "Sentences",
         *([_heading("Rating", RATING, order)] if view.rated else []),
         *(_heading(metric_styles.title(name), name, order) for name in view.scored),
     ]
@@ -122,11 +123,24 @@ def _heading(title: str, by: str, order: Order) -> Drawn:
 def _sides(pair: Pair, marker: HitMarker) -> Iterator[Content]:
     if not (pair.sentence_a or pair.sentence_b):
         yield tag("span", "(graphs only)")
+    if len(pair.shown_sentences) == 1:
+        yield from _one_sentence(pair, marker)
+        return
     for side in "ab":
         sentence, spans, fragments = marker.marks(pair, side)
         found = [tag("code", each) for each in islice(fragments, _MOST_FRAGMENTS)]
         if sentence or found:
             yield tag("span", _marked(sentence, spans), found, dir="auto")
+
+
+def _one_sentence(pair: Pair, marker: HitMarker) -> Iterator[Content]:
+    """The sentence of a system's graph and the gold one, over what was found in each graph."""
+    marks = [marker.marks(pair, side) for side in "ab"]
+    shown = max(reversed(marks), key=lambda each: (len(each.spans), bool(each.sentence)))
+    yield tag("span", _marked(shown.sentence, shown.spans), dir="auto") if shown.sentence else None
+    for name, each in zip(pair.sides, marks, strict=True):
+        if found := [tag("code", part) for part in each.fragments[:_MOST_FRAGMENTS]]:
+            yield tag("span", tag("small", name), found)
 
 
 def _marked(sentence: str, spans: Iterable[tuple[int, int]]) -> Markup:
@@ -141,10 +155,11 @@ def _marked(sentence: str, spans: Iterable[tuple[int, int]]) -> Markup:
 def _file_sheet(view: View, ids: pd.Index) -> Sheet:
     """Every row, with both the scores and the errors."""
     titles = [view.study.metrics[name].label for name in view.scored]
-    frame = view.study.frame.loc[ids, ["sentence_a", "sentence_b", "source", "gold", *view.scored]]
-    header = ["Pair", "Sentence A", "Sentence B", "Source", "Rating", *titles]
+    frame = view.study.frame.loc[ids, ["source", "gold", *view.scored]]
+    header = [*pair_header(view.about), "Source", "Rating", *titles]
     if view.rated:
         frame = pd.concat([frame, errors_of(view.study).loc[ids, view.scored]], axis=1)
         header += [f"{title} error" for title in titles]
-    rows = [[id_, *row] for id_, row in zip(ids, frame.to_numpy(object).tolist(), strict=True)]
+    figures = zip(ids, frame.to_numpy(object).tolist(), strict=True)
+    rows = [[*pair_cells(view.study.pair(id_), {}), *row] for id_, row in figures]
     return Sheet(_TITLE, header, rows, [provenance(view.about)], view.signatures, view.scope)

@@ -49,5 +49,5 @@ def _with_sentences(sheet: Sheet, view: View) -> Sheet:
         [*pair_lists.pair_cells(view.study.pair(str(id_)), {"list": "worst"}), *rest]
         for id_, *rest in sheet.rows
     ]
-    header = [*pair_lists.PAIR_HEADER, *sheet.header[1:]]
+    header = [*pair_lists.pair_header(view.about), *sheet.header[1:]]
     return replace(sheet, header=header, rows=rows, style="pairs worst")

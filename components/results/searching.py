@@ -15,7 +15,7 @@ from semlens.analysis.selection import Selection
 from semlens.base.languages import ENGLISH
 from semlens.base.wording import agreeing, counted
 
-_SIDES = {"either": "Either", "both": "Both", "one": "Exactly one", "a": "A", "b": "B"}
+_SIDES = {"either": "Either", "both": "Both", "one": "Exactly one"}
 _WORD_EXAMPLES = {
     "Modal verbs": Selection(words="should|must|may|might|can|could"),
     "Words in -ing": Selection(words=r"\w+ing"),
@@ -44,14 +44,15 @@ _GRAPH_HELP = {
 
 def search_form(view: View) -> None:
     """The two fields and the side, with any mistake shown beneath them."""
+    sides = _SIDES | {side: name.title() for side, name in view.about.sides._asdict().items()}
     with st.container(horizontal=True, vertical_alignment="bottom", key="search-form"):
         st.text_input("Words", placeholder="should|must", **_bound("words"))
         st.text_input("Graph pattern", placeholder="(* :polarity -)", **_bound("graph"))
         st.segmented_control(
             "On which side",
-            format_func=_SIDES.__getitem__,
+            format_func=sides.__getitem__,
             required=True,
-            **address.one_of("side", list(_SIDES)),
+            **address.one_of("side", list(sides)),
         )
     _, faults = filters.read_searches(view)
     show(

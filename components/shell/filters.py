@@ -29,6 +29,7 @@ def filtered(whole: View, has_search_form: bool) -> View:
             text=_text(),
             tags=_tags(whole),
             side=address.choice("side", list(SIDES), "either"),
+            names=whole.about.sides,
         )
     with st.spinner("Finding the pairs"):
         searches, faults = read_searches(whole)

@@ -63,7 +63,11 @@ def _scores(view: View, published: Study, corrected: Study) -> Sheet:
     titles = (Text(metric.label, metric=name) for name, metric in metrics.items())
     return Sheet(
         "Scores with corrected graphs",
-        [*pair_lists.PAIR_HEADER, "Rating", *(each for t in titles for each in _headings(t))],
+        [
+            *pair_lists.pair_header(view.about),
+            "Rating",
+            *(each for t in titles for each in _headings(t)),
+        ],
         [list(row(id_)) for id_ in view.rows if published.pair(id_) != corrected.pair(id_)],
         style="pairs scored moves",
     )

@@ -16,7 +16,7 @@ from components.state.view import View
 from semlens.errors import InputError, SemlensError, StorageError
 from semlens.export.tables.sheets import Column, Drawn, Sheet
 from semlens.notebook import Note, NoteConflict
-from semlens.pairs import Pair
+from semlens.pairs import LETTERS, Pair, Sides
 
 _FIELDS = ("text", "tags", "flag", "a", "b")
 _SIDEBAR_IS_STALE = "the notes' tags or graphs changed"
@@ -100,9 +100,10 @@ def note_editor(view: View, id_: str) -> None:
             "Parser error", key=f"{key}-flag", on_change=save, help="A graph misreads its sentence."
         )
         with st.expander("Correct the graphs"), st.container(key="penman-corrections"):
-            for side, column in zip("ab", st.columns(2), strict=True):
+            names = view.about.sides.of("graph")
+            for side, name, column in zip("ab", names, st.columns(2), strict=True):
                 column.text_area(
-                    f"Corrected graph {side.upper()}",
+                    f"Corrected {name}",
                     key=f"{key}-{side}",
                     on_change=save,
                     height=300,
@@ -117,9 +118,11 @@ def note_editor(view: View, id_: str) -> None:
         show(tag("p.aside", public.how_long_kept("Notes"), data_handled=json.dumps(editor.typed())))
 
 
-def summary(note: Note) -> Markup:
+def summary(note: Note, sides: Sides = LETTERS) -> Markup:
     """A note's text, tags and flags."""
-    return join(tag("p", note.text, dir="auto"), (tag("span.chip", chip) for chip in _chips(note)))
+    return join(
+        tag("p", note.text, dir="auto"), (tag("span.chip", chip) for chip in _chips(note, sides))
+    )
 
 
 def note_sheet(view: View, ids: list[str], params: address.Params) -> Sheet:
@@ -127,21 +130,24 @@ def note_sheet(view: View, ids: list[str], params: address.Params) -> Sheet:
     rows = [
         [
             *pair_lists.pair_cells(view.study.pair(id_), params),
-            Drawn(view.notes[id_].text, tag("td.written", summary(view.notes[id_]))),
-            ", ".join(_chips(view.notes[id_])),
+            Drawn(
+                view.notes[id_].text, tag("td.written", summary(view.notes[id_], view.about.sides))
+            ),
+            ", ".join(_chips(view.notes[id_], view.about.sides)),
         ]
         for id_ in ids
     ]
-    header = [*pair_lists.PAIR_HEADER, "Your note", Column("Tags", "file")]
+    header = [*pair_lists.pair_header(view.about), "Your note", Column("Tags", "file")]
     return Sheet("Notes", header, rows, scope=view.scope, style="pairs noted")
 
 
-def _chips(note: Note) -> list[str]:
+def _chips(note: Note, sides: Sides) -> list[str]:
     """A note's tags, and its flags in words."""
+    a, b = sides.of("graph")
     flags = {
         "parser error": note.parser_error,
-        "graph A corrected": note.amr_a,
-        "graph B corrected": note.amr_b,
+        f"{a} corrected": note.amr_a,
+        f"{b} corrected": note.amr_b,
     }
     return [*note.tags, *(name for name, holds in flags.items() if holds)]
 
@@ -177,7 +183,11 @@ def _show_outcome(editor: _Editor) -> None:
     elif isinstance(outcome, NoteConflict):
         theirs = outcome.theirs
         graphs = (tag("pre", amr) for amr in (theirs.amr_a, theirs.amr_b) if amr)
-        stored = None if theirs.is_empty else join(" It now reads:", summary(theirs), graphs)
+        stored = (
+            None
+            if theirs.is_empty
+            else join(" It now reads:", summary(theirs, editor.published.sides), graphs)
+        )
         notice("caution", sentence(outcome), " Press Save again to replace it with yours.", stored)
     elif isinstance(outcome, InputError):
         show_fault(outcome, st.session_state.get(f"{editor.key}-{(outcome.source or ' ')[-1]}"))

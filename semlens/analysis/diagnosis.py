@@ -86,7 +86,8 @@ def findings(
 
 def diagnose_graphs(pair: Pair, alignment: Alignment, language: str = ENGLISH) -> str:
     """What two graphs share, and the differences of meaning that cost them little."""
-    shared = "The graphs are identical." if alignment.f1 >= 1 else _structure_and_content(alignment)
+    is_same = alignment.f1 >= 1
+    shared = "The graphs are identical." if is_same else _structure_and_content(pair, alignment)
     return " ".join([shared, *_cheap_differences(pair, alignment, language)])
 
 
@@ -111,7 +112,7 @@ def _share(percent: float) -> str:
     return "all" if whole == 100 else f"{whole}%" if whole else "under 1%" if percent else "none"
 
 
-def _structure_and_content(alignment: Alignment) -> str:
+def _structure_and_content(pair: Pair, alignment: Alignment) -> str:
     edges = max(sum(t.kind == "relation" for t in g.triples) for g in (alignment.a, alignment.b))
     matched = sum(match.a.kind == "relation" for match in alignment.matches)
     alike = matched >= _MOST_STRUCTURE * edges
@@ -130,9 +131,8 @@ def _structure_and_content(alignment: Alignment) -> str:
         return f"{structure}{' and' if alike else ', but'} all their concepts."
     if len(only_a) == len(ours) and len(only_b) == len(theirs):
         return f"{structure}{', but' if alike else ' and'} no concept."
-    own = [
-        f"only {side} has {_listed(only)}" for side, only in (("A", only_a), ("B", only_b)) if only
-    ]
+    sides = zip(pair.sides, (only_a, only_b), strict=True)
+    own = [f"only {side} has {_listed(only)}" for side, only in sides if only]
     said = "; ".join(own)
     return f"{structure}, but {said}." if alike else f"{structure}. O{said[1:]}."
 
@@ -142,9 +142,9 @@ def _cheap_differences(pair: Pair, alignment: Alignment, language: str) -> Itera
     in_a, in_b = len(negation_triples(alignment.a)), len(negation_triples(alignment.b))
     tags = tag_pair(pair, alignment, language)
     if in_a != in_b:
-        side, extra = "A" if in_a > in_b else "B", abs(in_a - in_b)
+        graph, extra = pair.sides.of("Graph")[in_a < in_b], abs(in_a - in_b)
         what = "an extra negation" if extra == 1 else f"{extra} extra negations"
-        yield f"Graph {side} has {what}, which costs just {extra} of their {total} triples."
+        yield f"{graph} has {what}, which costs just {extra} of their {total} triples."
     elif "negation differs" in tags:
         yield "The sentences differ in negation, but the graphs have as many :polarity - each."
     if "roles swapped" in tags:

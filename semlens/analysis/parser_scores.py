@@ -17,9 +17,8 @@ from semlens.amr.reading import read_graph
 from semlens.analysis.aspects import aspect_scores
 from semlens.analysis.statistics.resampling import bootstrap_counts, percentile_interval
 from semlens.base.wording import counted
-from semlens.datasets.user_files.graph_files import same_sentence
 from semlens.errors import InputError
-from semlens.pairs import Pair
+from semlens.pairs import Pair, same_sentence
 from semlens.studies.study import Study
 
 __all__ = ["evaluate_parser", "unlike_sentences"]

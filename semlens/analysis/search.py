@@ -13,13 +13,14 @@ from semlens.errors import PenmanError
 from semlens.pairs import Dataset
 from semlens.runtime.memo import once
 
-# What each choice of side says of where a hit must be. {0} is "sentence" or "graph".
+# What each choice of side says of where a hit must be. {0} is "sentence" or "graph", and
+# {1} has its name on each side.
 SIDES = {
     "either": "either {0}",
     "both": "both {0}s",
     "one": "exactly one {0}",
-    "a": "{0} A",
-    "b": "{0} B",
+    "a": "{1.a}",
+    "b": "{1.b}",
 }
 
 

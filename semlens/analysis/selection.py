@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,7 +13,7 @@ from semlens.analysis.word_patterns import WordSearch
 from semlens.base.lookup import look_up
 from semlens.base.wording import counted
 from semlens.errors import InputError
-from semlens.pairs import Dataset
+from semlens.pairs import LETTERS, Dataset, Sides
 
 PARAMS = ("source", "rating", "search", "tag", "words", "graph", "side")
 
@@ -44,6 +44,7 @@ class Selection:
     words: str = ""
     graph: str = ""
     side: str = "either"
+    names: Sides = field(default=LETTERS, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         look_up("side", self.side, SIDES)
@@ -105,13 +106,16 @@ class Selection:
             found.append(Condition(said, replace(self, text="")))
         if self.words:
             noun = "word" if self.words.isalpha() else "words"
-            said = f"the {noun} “{self.words}” in {SIDES[self.side].format('sentence')}"
+            said = f"the {noun} “{self.words}” in {self._where('sentence')}"
             found.append(Condition(said, replace(self, words="")))
         if self.graph:
             pattern = " ".join(self.graph.split())
-            said = f"the pattern {pattern} in {SIDES[self.side].format('graph')}"
+            said = f"the pattern {pattern} in {self._where('graph')}"
             found.append(Condition(said, replace(self, graph="")))
         return found
+
+    def _where(self, noun: str) -> str:
+        return SIDES[self.side].format(noun, self.names.of(noun))
 
     @property
     def said(self) -> str:

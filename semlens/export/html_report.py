@@ -181,15 +181,15 @@ class _Pairs:
 
     def _picture(self, pair: Pair) -> Markup:
         """The alignment of the last graph metric, which grades most finely, or else the text."""
-        sentences = pair.sentence_a, pair.sentence_b
+        sentences, sides = pair.shown_sentences, pair.sides
         for name in reversed(self.names):
             metric, score = self.study.metrics[name], self.study.score(name, pair.id)
             if metric.aligns and score.value is not None:
-                scene = graph_scene(metric.alignment(pair, score), sentences, metric.title)
+                scene = graph_scene(metric.alignment(pair, score), sentences, metric.title, sides)
                 return tag("div.scroll", to_svg(scene, inline=True), tabindex=0)
         return join(
             tag("p.sentence", tag("b", letter), tag("bdi", one_line(sentence)))
-            for letter, sentence in zip("AB", sentences, strict=True)
+            for letter, sentence in zip(sides if sentences[1:] else [""], sentences, strict=True)
             if sentence
         )
 

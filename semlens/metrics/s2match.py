@@ -104,7 +104,8 @@ class S2match(TripleMetric):
         )
         rows: list[Sequence[Cell]] = [*earned]
         rows += [(*each[:3], Label("", "near miss")) for each in missed[:_MOST_NEAR_MISSES]]
-        table = Table("Graded concepts", ["Concept in A", "Concept in B", "Cosine", "Credit"], rows)
+        concepts = (f"Concept in {side}" for side in pair.sides)
+        table = Table("Graded concepts", [*concepts, "Cosine", "Credit"], rows)
         return [Note(rule, ("cosine",)), table, *super().evidence(pair, score, cache)]
 
     def graded(self, pair: Pair, score: Score) -> tuple[list[Graded], list[Graded]]:

@@ -86,7 +86,7 @@ class S2matchContext(TripleMetric):
             "Two different concepts earn the cosine of their words, as read in each sentence, if "
             f"it is above {self.threshold:g}.{'' if rows else ' None did here.'}"
         )
-        table = Table("Graded words", ["Node in A", "Node in B", "Credit"], rows)
+        table = Table("Graded words", [*(f"Node in {side}" for side in pair.sides), "Credit"], rows)
         return [Note(rule, ("cosine",)), table, *super().evidence(pair, score, cache)]
 
     def graded(self, pair: Pair, score: Score) -> list[Graded]:

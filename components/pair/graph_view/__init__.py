@@ -1,5 +1,6 @@
 """Two aligned graphs under their sentences, linked to the ledger of their score."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
@@ -7,6 +8,7 @@ import streamlit as st
 from components.pair.graph_view.payload import build_payload
 from components.state import address
 from semlens.amr.alignment import Alignment
+from semlens.pairs import LETTERS, Sides
 
 __all__ = ["graph_view"]
 
@@ -36,14 +38,15 @@ _mount = st.components.v2.component(
 
 def graph_view(
     alignment: Alignment,
-    sentences: tuple[str | None, str | None],
+    sentences: Sequence[str | None],
     *,
     metric_title: str,
     key: str,
     caveat: str | None = None,
+    sides: Sides = LETTERS,
 ) -> None:
     """Show an alignment at the full width of the page. `caveat` replaces that on optimality."""
-    payload = build_payload(alignment, sentences, metric_title)
+    payload = build_payload(alignment, sentences, metric_title, sides)
     if caveat is not None:
         payload["sum"]["caveat"] = caveat
     # Where a pattern is searched for: on all the pairs, whatever the filters are here.

@@ -23,15 +23,15 @@ function sumFrame(formula, shares, caveat) {
   );
 }
 
-function drawSum(sum) {
+function drawSum(sum, { a, b }) {
   const triple = "A triple is one fact of a graph: a concept, an edge, or which node is the root";
   const formula = [
     sign("2 ×"),
     term(sum.credit, "credit", "What the rows below add up to", { "data-total": "" }),
     sign("/ ("),
-    term(sum.sizeA, "triples in A", triple),
+    term(sum.sizeA, `triples in ${a}`, triple),
     sign("+"),
-    term(sum.sizeB, "triples in B", triple),
+    term(sum.sizeB, `triples in ${b}`, triple),
     sign(") ="),
     term(sum.score, sum.title, "The share of both graphs that is matched", { "data-score": "" }),
   ];
@@ -39,15 +39,16 @@ function drawSum(sum) {
     term(
       sum.precision,
       `precision, ${sum.credit} / ${sum.sizeA}`,
-      "The share of A that is matched",
+      `The share of ${a} that is matched`,
     ),
-    term(sum.recall, `recall, ${sum.credit} / ${sum.sizeB}`, "The share of B that is matched"),
+    term(sum.recall, `recall, ${sum.credit} / ${sum.sizeB}`, `The share of ${b} that is matched`),
   ];
   return sumFrame(formula, shares, sum.caveat);
 }
 
 // Differences come first: they are what explains a score, and the matches can fill many screens.
-function drawLedger({ rows, sum }) {
+function drawLedger({ rows, sum, names }) {
+  const { a, b } = names;
   const numbered = rows.map((row, index) => ({ ...row, index }));
   const hooks = (row) => ({ "data-row": row.index, "data-status": row.status });
   const cell = (row, side, attributes) => {
@@ -93,22 +94,22 @@ function drawLedger({ rows, sum }) {
     html("colgroup", {}, html("col"), html("col", { class: "credit" }), html("col")),
     section(
       "partial",
-      [`Partly matched in A: ${partial.length}`, `+ ${sum.partialCredit}`, "Partner in B"],
+      [`Partly matched in ${a}: ${partial.length}`, `+ ${sum.partialCredit}`, `Partner in ${b}`],
       partial,
     ),
     section(
       "unmatched",
-      [`Only in A: ${onlyA.length}`, "+ 0", `Only in B: ${onlyB.length}`],
+      [`Only in ${a}: ${onlyA.length}`, "+ 0", `Only in ${b}: ${onlyB.length}`],
       unmatched,
     ),
     section(
       "matched",
-      [`Matched in A: ${matched.length}`, `+ ${matched.length}`, "Partner in B"],
+      [`Matched in ${a}: ${matched.length}`, `+ ${matched.length}`, `Partner in ${b}`],
       matched,
     ),
     html("tfoot", {}, html("tr", {}, total)),
   );
-  return ledgerFrame("Ledger of triples", drawSum(sum), table);
+  return ledgerFrame("Ledger of triples", drawSum(sum, names), table);
 }
 
 function ledgerFrame(name, formula, table) {

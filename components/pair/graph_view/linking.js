@@ -6,6 +6,7 @@ const ARROW_KEYS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 class Linking {
   constructor(root, data, viewports, finder) {
     Object.assign(this, { root, viewports, finder, rows: data.rows, pinned: null, shown: null });
+    this.names = data.names;
     const marks = data.sides.flatMap(({ side, marks }) => marks.map((mark) => ({ ...mark, side })));
     this.marks = new Map(marks.map((mark) => [mark.id, mark]));
     this.partners = new Map(
@@ -85,7 +86,7 @@ class Linking {
     const row = this.rows[mark.row];
     const other = mark.side === "a" ? "b" : "a";
     const partner = this.marks.get(this.partners.get(mark.id));
-    const there = ` in ${other.toUpperCase()}`;
+    const there = ` in ${this.names[other]}`;
     let verdict = [`No match${there}: credit 0`];
     if (row[other]) {
       const verb = row.status === "matched" ? "Matches " : "Partly matches ";

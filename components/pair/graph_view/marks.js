@@ -104,7 +104,7 @@ function squeezeLabels(root) {
   });
 }
 
-function drawLegend({ sides, rows }) {
+function drawLegend({ sides, rows, sentence }) {
   const box = (x, width) => ({ text: "", font: 1, x, y: 10, width, height: 16 });
   const line = (end) => [
     [
@@ -133,7 +133,7 @@ function drawLegend({ sides, rows }) {
     rows.some((row) => row.status === "partial") &&
       status("partly matched", "Alike: earns the share of its credit on its badge", "partial"),
     status("unmatched", "In one graph only: earns nothing", "unmatched"),
-    sides.some(({ sentence }) => sentence.some(isWordWithoutNode)) &&
+    [sentence ?? [], ...sides.map((side) => side.sentence)].flat().some(isWordWithoutNode) &&
       html(
         "li",
         { title: "Neither matched nor unmatched: it has no row in the ledger" },

@@ -5,6 +5,7 @@ constant if it has one, or TOP. Marks, words and rows refer to each other by the
 """
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from components.pair.graph_view.weights import with_weights
@@ -26,6 +27,7 @@ from semlens.amr.word_alignment import align_words
 from semlens.base.rounding import adding_up
 from semlens.datasets.corpora.propbank import FRAME_LIST, Frames, load_frames
 from semlens.errors import DownloadError
+from semlens.pairs import LETTERS, Sides
 
 Json = dict[str, Any]
 # A term and its meaning.
@@ -33,18 +35,23 @@ Gloss = tuple[str, str]
 
 
 def build_payload(
-    alignment: Alignment, sentences: tuple[str | None, str | None], metric_title: str
+    alignment: Alignment, sentences: Sequence[str | None], metric_title: str, sides: Sides = LETTERS
 ) -> Json:
-    """The data of one view."""
+    """The data of one view. A single sentence is that of both graphs."""
     rows, frames = ledger_rows(alignment), _frames_on_disk()
     row_of_a, row_of_b = rows_by_triple(rows)
     credit = shown_credit(alignment)
     credits = adding_up([row.credit for row in rows], credit)
+    graphs = {"a": alignment.a, "b": alignment.b}
+    own = sentences if len(sentences) == 2 else (None, None)
     payload = {
         "sides": [
-            _side("a", alignment.a, sentences[0], row_of_a, frames),
-            _side("b", alignment.b, sentences[1], row_of_b, frames),
+            _side("a", alignment.a, own[0], row_of_a, frames),
+            _side("b", alignment.b, own[1], row_of_b, frames),
         ],
+        "names": sides._asdict(),
+        "titles": sides.of("Graph")._asdict(),
+        "sentence": _pieces(sentences[0], graphs) if len(sentences) == 1 else None,
         "partners": _partners(alignment),
         "rows": list(map(_row, rows, credits)),
     }
@@ -64,6 +71,11 @@ def _node_id(side: str, variable: str) -> str:
     return f"{side}/{variable}"
 
 
+def _mark_ids(side: str, graph: Graph) -> dict[str | Edge, str]:
+    ids: dict[str | Edge, str] = {variable: _node_id(side, variable) for variable in graph.concepts}
+    return ids | {edge: f"{side}:{index}" for index, edge in enumerate(dict.fromkeys(graph.edges))}
+
+
 def _partners(alignment: Alignment) -> list[tuple[str, str]]:
     """The aligned nodes, without those whose pairing earns nothing and so is arbitrary."""
     earning = {match.a.source for match in alignment.matches}
@@ -78,9 +90,7 @@ def _partners(alignment: Alignment) -> list[tuple[str, str]]:
 def _side(
     side: str, graph: Graph, sentence: str | None, row_of: dict[Triple, int], frames: Frames
 ) -> Json:
-    drawing = draw(graph)
-    ids: dict[str | Edge, str] = {variable: _node_id(side, variable) for variable in graph.concepts}
-    ids.update({edge: f"{side}:{index}" for index, edge in enumerate(drawing.edges)})
+    drawing, ids = draw(graph), _mark_ids(side, graph)
     instances = {triple.source: triple for triple in graph.triples if triple.kind == "instance"}
 
     def node_mark(variable: str) -> Json:
@@ -127,7 +137,7 @@ def _side(
         "width": drawing.width,
         "height": drawing.height,
         "marks": marks,
-        "sentence": _pieces(sentence, graph, ids) if sentence and sentence.strip() else [],
+        "sentence": _pieces(sentence, {side: graph}),
     }
 
 
@@ -135,13 +145,16 @@ def _arrow(arrow: Arrow) -> Json:
     return {"label": arrow.label._asdict(), "lines": arrow.lines}
 
 
-def _pieces(sentence: str, graph: Graph, ids: dict[str | Edge, str]) -> list[Json]:
+def _pieces(sentence: str | None, graphs: Mapping[str, Graph]) -> list[Json]:
     """The sentence, cut here because JavaScript counts characters differently."""
-    aligned = align_words(sentence, graph)
+    if not (sentence and sentence.strip()):
+        return []
     marks = defaultdict(list)
-    for node, indices in aligned.nodes.items():
-        for index in indices:
-            marks[index].append(ids[node])
+    for side, graph in graphs.items():
+        aligned, ids = align_words(sentence, graph), _mark_ids(side, graph)
+        for node, indices in aligned.nodes.items():
+            for index in indices:
+                marks[index].append(ids[node])
     pieces: list[Json] = []
     done = 0
     for index in sorted(marks):

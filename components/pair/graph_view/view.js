@@ -7,7 +7,7 @@ function withoutNode(text) {
   return hasLetters(text) ? html("span", { class: "nodeless", title }, text) : text;
 }
 
-function drawSentence({ side, sentence, marks }, rows, isLong) {
+function drawWords({ side, sentence, marks }, rows) {
   const statusOf = new Map(marks.map((mark) => [mark.id, rows[mark.row].status]));
   const word = (text, ids) => {
     // A name whose `name` node matches is still another name, so the worst status wins.
@@ -18,31 +18,42 @@ function drawSentence({ side, sentence, marks }, rows, isLong) {
   const pieces = sentence.map((piece) =>
     piece.marks.length ? word(piece.text, piece.marks) : withoutNode(piece.text),
   );
-  const text = pieces.length
-    ? html("p", { dir: "auto", "data-sentence": side, "data-group": "" }, pieces)
-    : html("p", { class: "absent" }, `Graph ${side.toUpperCase()}`);
-  const tag = html("span", { class: "side-tag" }, side.toUpperCase());
-  return html("div", { class: isLong ? "sentence long" : "sentence" }, tag, text);
+  return html("p", { dir: "auto", "data-sentence": side, "data-group": "" }, pieces);
+}
+
+function drawSentence(own, data, isLong) {
+  const text = own.sentence.length
+    ? drawWords(own, data.rows)
+    : !data.sentence && html("p", { class: "absent" }, data.titles[own.side]);
+  const tag = html("span", { class: "side-tag" }, data.names[own.side]);
+  return html("div", { class: isLong || data.sentence ? "sentence long" : "sentence" }, tag, text);
+}
+
+// One sentence for both graphs: its words lead to the nodes of each.
+function drawSharedSentence({ sentence, sides, rows }, isLong) {
+  const words = drawWords({ side: "both", sentence, marks: sides.flatMap((s) => s.marks) }, rows);
+  return html("div", { class: isLong ? "sentence shared long" : "sentence shared" }, words);
 }
 
 class View {
   constructor(host, data) {
     this.host = host;
     this.viewports = data.sides.map(
-      (side) => new Viewport(side, data.rows, () => this.linking?.placeTip()),
+      (side) => new Viewport(side, data.titles[side.side], data.rows, () => this.linking?.placeTip()),
     );
-    const isLong = data.sides.some(
-      ({ sentence }) => sentence.map(({ text }) => text).join("").length > LONG_SENTENCE,
+    const isLong = [data, ...data.sides].some(
+      ({ sentence }) => sentence?.map(({ text }) => text).join("").length > LONG_SENTENCE,
     );
     this.sides = data.sides.map((side, at) =>
       html(
         "div",
         { "data-side": side.side },
-        drawSentence(side, data.rows, isLong),
+        drawSentence(side, data, isLong),
         this.viewports[at].element,
       ),
     );
-    const pair = html("div", { class: "pair" }, this.sides);
+    const shared = data.sentence?.length > 0 && drawSharedSentence(data, isLong);
+    const pair = html("div", { class: "pair" }, shared, this.sides);
     const ledger = data.sum.weighted ? drawWeightedLedger(data) : drawLedger(data);
     const finder = new Finder(data.search);
     this.root = html("div", { class: "view" }, pair, finder.element, this.drawKey(data), ledger);

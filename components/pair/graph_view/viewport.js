@@ -10,10 +10,9 @@ const ZOOM_STEP = 1.35;
 const DRAG_THRESHOLD = 4;
 
 class Viewport {
-  constructor(graph, rows, onMove) {
+  constructor(graph, label, rows, onMove) {
     Object.assign(this, { graph, onMove, scale: 1, x: 0, y: 0, width: 0, height: 0 });
     this.scene = drawScene(graph, rows);
-    const label = `Graph ${graph.side.toUpperCase()}`;
     this.canvas = svg("svg", { class: "canvas", role: "group", "aria-label": label }, this.scene);
     this.window = svg("rect", { class: "window" });
     this.map = this.drawMap(rows);

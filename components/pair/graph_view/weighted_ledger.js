@@ -14,7 +14,7 @@ function drawWeightedSum(sum) {
   return sumFrame(formula, term(sum.missed, "missed", "Credit and missed add up to 1"));
 }
 
-function drawWeightedLedger({ rows, sum }) {
+function drawWeightedLedger({ rows, sum, names }) {
   const figure = (value, attributes = {}, name = "td") =>
     html(name, { class: "credit", ...attributes }, value);
   const cell = (row, side) =>
@@ -35,9 +35,9 @@ function drawWeightedLedger({ rows, sum }) {
     const heading = html(
       "tr",
       {},
-      html("th", {}, subtotal ? `${title} in A` : `${title}: where in A`),
+      html("th", {}, subtotal ? `${title} in ${names.a}` : `${title}: where in ${names.a}`),
       figure(subtotal && status !== "unmatched" && "Match", {}, "th"),
-      html("th", {}, "In B"),
+      html("th", {}, `In ${names.b}`),
       figure(subtotal && `+ ${subtotal}`, { "data-subtotal": "" }, "th"),
       figure(subtotal && "Missed", { class: "credit missed" }, "th"),
     );

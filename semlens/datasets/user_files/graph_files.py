@@ -11,6 +11,7 @@ from semlens.datasets.tables import Controls, Row, Table, first_few, placed
 from semlens.datasets.user_files.parallel import Text, unequal
 from semlens.datasets.user_files.sizes import check_shape
 from semlens.errors import InputError, PenmanError
+from semlens.pairs import letters_of
 
 PairBy = Literal["id", "order", "sentence"]
 
@@ -46,15 +47,6 @@ def holds_graphs(text: str) -> bool:
     opening = sum(bool(_GRAPH_OPENS.match(line)) for line in lines)
     others = sum(bool(_BRANCH.match(line)) for line in lines)
     return bool(_UMR.search(text[:20_000])) or (opening > 0 and opening + others >= len(lines) / 2)
-
-
-def same_sentence(a: str | None, b: str | None) -> bool:
-    """Whether two sentences differ in no more than case, spacing and punctuation.
-
-    >>> same_sentence("The otter's pup.", "the otter 's pup")
-    True
-    """
-    return _letters(a or "") == _letters(b or "")
 
 
 def read_parallel_graphs(a: Text, b: Text, pair_by: PairBy | None, controls: Controls) -> Table:
@@ -194,8 +186,4 @@ def _id(entry: _Entry) -> str:
 
 
 def _sentence(entry: _Entry) -> str:
-    return _letters(entry.sentence) or entry.sentence
-
-
-def _letters(sentence: str) -> str:
-    return re.sub(r"\W", "", sentence.casefold())
+    return letters_of(entry.sentence) or entry.sentence

@@ -24,13 +24,14 @@ from semlens.base.lookup import look_up
 from semlens.export.figures import scene
 from semlens.export.figures.scene import Line, Run, Scene, Shape, polygon, rounded_box
 from semlens.export.text import one_line
+from semlens.pairs import LETTERS, Sides
 
 __all__ = ["FIGURE_FORMATS", "graph_figure", "graph_scene"]
 
 FIGURE_FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 
 _MARGIN, _GAP, _PADDING, _NARROWEST = 8, 16, 18, 360
-_SENTENCE_SIZE, _LEADING, _INDENT = 18, 25, 32
+_SENTENCE_SIZE, _LEADING, _AFTER_TAG = 18, 25, 10
 _KEY_SIZE = 14
 _SLACK = 0.95  # an SVG may be shown in a wider font than it was measured in
 # The colour of lines, of words and of a box, and the lines' weight.
@@ -47,28 +48,43 @@ _CLOSING = re.compile(r"[.,;:!?)”’\"']{0,2} ?")
 
 
 def graph_figure(
-    alignment: Alignment, sentences: Sequence[str | None], metric_title: str, format: str
+    alignment: Alignment,
+    sentences: Sequence[str | None],
+    metric_title: str,
+    format: str,
+    sides: Sides = LETTERS,
 ) -> bytes:
     """Both graphs with their sentences, highlights, credits, legend and score."""
     look_up("figure format", format, FIGURE_FORMATS)
-    picture = graph_scene(alignment, sentences, metric_title)
+    picture = graph_scene(alignment, sentences, metric_title, sides)
     return scene.to_svg(picture).encode() if format == "svg" else scene.printed(picture, format)
 
 
-def graph_scene(alignment: Alignment, sentences: Sequence[str | None], metric_title: str) -> Scene:
+def graph_scene(
+    alignment: Alignment, sentences: Sequence[str | None], metric_title: str, sides: Sides = LETTERS
+) -> Scene:
+    """The figure as shapes and text. A single sentence is that of both graphs."""
     rows, graphs = ledger_rows(alignment), (alignment.a, alignment.b)
     rows_of = [{triple: rows[at] for triple, at in own.items()} for own in rows_by_triple(rows)]
     drawings = list(map(draw, graphs))
     widths = [max(_NARROWEST, drawing.width + 4 * _PADDING) for drawing in drawings]
+    canvas, left, whole = _Canvas(), float(_MARGIN), sum(widths) + _GAP
+    marked = list(zip(graphs, rows_of, strict=True))
+    shared, own = (sentences[0], (None, None)) if len(sentences) == 1 else (None, sentences)
+    above = _wrapped(_marked_words(one_line(shared or ""), marked), whole)
+    canvas.sentence(above, left, whole, _MARGIN)
+    tags = [_tag_width(name) for name in sides]
     texts = [
-        _wrapped(_marked_words(one_line(sentence or ""), graph, row_of), width - _INDENT)
-        for sentence, graph, row_of, width in zip(sentences, graphs, rows_of, widths, strict=True)
+        _wrapped(_marked_words(one_line(sentence or ""), [each]), width - tag - _AFTER_TAG)
+        for sentence, each, width, tag in zip(own, marked, widths, tags, strict=True)
     ]
-    top = _MARGIN + _LEADING * max(1, *map(len, texts)) + 6
+    heads = _MARGIN + (_LEADING * len(above) + 6 if above else 0)
+    top = heads + _LEADING * max(1, *map(len, texts)) + 6
     height = max(drawing.height for drawing in drawings) + 2 * _PADDING
-    canvas, left = _Canvas(), float(_MARGIN)
     for side, width in enumerate(widths):
-        canvas.sentence("AB"[side], texts[side], left, width)
+        indent = tags[side] + _AFTER_TAG
+        canvas.tag(sides[side], left, heads)
+        canvas.sentence(texts[side], left + indent, width - indent, heads)
         frame = rounded_box(left + width / 2, top + height / 2, width, height, 10)
         canvas.shapes.append(Shape(frame, "rule"))
         corner = left + (width - drawings[side].width) / 2, top + _PADDING
@@ -102,11 +118,14 @@ class _Canvas:
             for (run, box), width in zip(self._labels, widths, strict=True)
         ]
 
-    def sentence(self, letter: str, lines: list[list[Run]], left: float, width: float) -> None:
-        y = _MARGIN + _LEADING / 2
-        self._pill(Box(letter, 14, left + 11, y, 22, 22), "ink", radius=5)
+    def tag(self, name: str, left: float, top: float) -> None:
+        width = _tag_width(name)
+        self._pill(Box(name, 14, left + width / 2, top + _LEADING / 2, width, 22), "ink", radius=5)
+
+    def sentence(self, lines: list[list[Run]], left: float, width: float, top: float) -> None:
+        y = top + _LEADING / 2
         backwards = _is_right_to_left("".join(run.text for runs in lines for run in runs))
-        x, anchor = (left + width, "end") if backwards else (left + _INDENT, "start")
+        x, anchor = (left + width, "end") if backwards else (left, "start")
         for number, runs in enumerate(lines):
             at = y + number * _LEADING
             self.lines.append(Line(runs, x, at, _SENTENCE_SIZE, anchor, backwards))
@@ -201,6 +220,10 @@ class _Canvas:
         self._labels.append((Run(box.text, "paper", "bold"), box))
 
 
+def _tag_width(name: str) -> float:
+    return 13 + 9 * len(name)
+
+
 def _leads(node: str | Edge, row: Row) -> bool:
     """Whether a box is the one that carries its row's badge."""
     leading = [entry.triple for entry in (row.a, row.b) if entry]
@@ -216,16 +239,19 @@ def _node_rows(row_of: Mapping[Triple, Row], graph: Graph) -> dict[str | Edge, R
     return dict([*concepts, *constants])
 
 
-def _marked_words(sentence: str, graph: Graph, row_of: Mapping[Triple, Row]) -> Iterator[Run]:
+def _marked_words(
+    sentence: str, graphs: Sequence[tuple[Graph, Mapping[Triple, Row]]]
+) -> Iterator[Run]:
     """A sentence in which a word is marked as the least matched of its nodes."""
     # Runs are placed from left to right, so text that runs the other way has to stay whole.
     if not sentence or any(map(_is_right_to_left, sentence)):
         yield Run(sentence)
         return
-    aligned, rows = align_words(sentence, graph), _node_rows(row_of, graph)
-    statuses: dict[int, Status] = {}
-    for node in sorted(aligned.nodes, key=lambda node: -rows[node].credit):
-        statuses |= dict.fromkeys(aligned.nodes[node], rows[node].status)
+    found: list[tuple[int, Row]] = []
+    for graph, row_of in graphs:
+        aligned, rows = align_words(sentence, graph), _node_rows(row_of, graph)
+        found += [(index, rows[node]) for node, words in aligned.nodes.items() for index in words]
+    statuses = {index: row.status for index, row in sorted(found, key=lambda x: -x[1].credit)}
     done = 0
     for index, word in enumerate(aligned.words):
         text, status = sentence[word.start : word.end], statuses.get(index)
