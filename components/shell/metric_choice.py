@@ -7,7 +7,7 @@ import streamlit as st
 
 from components.html import metric_styles
 from components.html.markup import as_text, aside, notice, show, tag
-from components.state import address
+from components.state import address, catalogue
 from semlens.base import profile
 from semlens.errors import SemlensError
 from semlens.metrics.base import LONGEST_TITLE, TITLE, Metric, Setting
@@ -25,7 +25,10 @@ def choose_metrics(offered: MetricSet, about: About = _TYPED) -> dict[str, Metri
     What the URL asks for in vain is named and passed over.
     """
     defaults = offered | _added(offered)
-    names = address.chosen("metrics", list(defaults), offered.usual)
+    at_first = catalogue.default_metrics(offered)
+    if at_first != offered.featured:
+        address.imply("metrics", at_first)
+    names = address.chosen("metrics", list(defaults), at_first)
     chosen = told_apart(_configured(defaults[name]) for name in names)
     # Streamlit knows a pill by its label, so no two may share one.
     labels = {name: metric.label for name, metric in chosen.items()}
@@ -38,7 +41,7 @@ def choose_metrics(offered: MetricSet, about: About = _TYPED) -> dict[str, Metri
             "Metrics",
             selection_mode="multi",
             format_func=lambda name: as_text(labels[name]),
-            **address.some_of("metrics", list(defaults), offered.usual),
+            **address.some_of("metrics", list(defaults), at_first),
         )
         if not profile.current().fixed_models and st.button(
             "Add a metric", type="tertiary", icon=":material/add:"

@@ -30,19 +30,24 @@ _PAGE = "address of the page"
 
 @dataclass
 class _Page:
-    """The page being drawn: its dataset, the place for notices, and the reason for each."""
+    """The page being drawn: what its URL implies, the place for notices, and their reasons."""
 
-    dataset: str
+    implied: dict[str, str | Sequence[str]]
     place: DeltaGenerator
     ignored: dict[tuple[str, str], str] = field(default_factory=dict)
 
 
 def start(dataset: str) -> None:
     """Begin a page, with its notices here. Links name its dataset, since the default can change."""
-    st.session_state[_PAGE] = _Page(dataset, st.empty())
+    st.session_state[_PAGE] = _Page({"dataset": dataset}, st.empty())
     for unknown in (each for each in st.query_params if each not in _SHARED):
         if near := get_close_matches(unknown.lower(), _SHARED, n=1, cutoff=0.8):
             ignore(unknown, f"did you mean {near[0]}?")
+
+
+def imply(name: str, values: Sequence[str]) -> None:
+    """Have the page's links and changes spell out a choice that its URL only implies."""
+    st.session_state[_PAGE].implied[name] = values
 
 
 def ignore(name: str, why: str, value: str | None = None) -> None:
@@ -178,7 +183,7 @@ def _short(text: str) -> str:
 
 def _merged(kept: list[str], changes: Params) -> dict[str, list[str]]:
     page = st.session_state.get(_PAGE)
-    params: dict[str, Any] = {"dataset": page and page.dataset}
+    params: dict[str, Any] = dict(page.implied) if page else {}
     params |= {name: read_all(name) for name in kept} | dict(changes)
     return {
         name: [value] if isinstance(value, str) else list(value)

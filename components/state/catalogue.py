@@ -20,9 +20,10 @@ from semlens.server.start_up import served_datasets
 # The URL's parameters that would make no sense in another dataset, or with other metrics.
 _OF_A_DATASET = (
     *("source", "tag", "rating", "slice", "variant", "graphs", "language"),
-    *("id", "list", "picked", "lasso", "page", "sort", "order", "show"),
+    *("id", "list", "picked", "lasso", "page", "sort", "order", "show", "open"),
 )
 _OF_THE_METRICS = ("metrics", "by", "over", "find", "rival", "chart")
+_NAMING_A_METRIC = ("by", "over", "find", "rival", "chart", "sort", "align", "why")
 
 
 def open_address() -> None:
@@ -88,12 +89,24 @@ def offered_metrics(about: About, dataset: Dataset | None = None) -> MetricSet:
     return offered.including(columns)
 
 
+def default_metrics(offered: MetricSet) -> list[str]:
+    """Those shown unless the URL lists others: the featured, and any usual one that it names."""
+    named = {value for param in _NAMING_A_METRIC for value in address.read_all(param)}
+    named |= {setting.rpartition(".")[0] for setting in address.setting_names()}
+    return [name for name in offered.usual if name in offered.featured or name in named]
+
+
 def stored_report(about: About) -> Summary | None:
     """The shipped report, if the URL chooses no metrics, settings or filters."""
-    if about.name not in DATASETS or list(address.carried()) != ["dataset"]:
+    return default_report(about) if list(address.carried()) == ["dataset"] else None
+
+
+def default_report(about: About) -> Summary | None:
+    """The shipped report on all of a dataset's pairs, with the default metrics and settings."""
+    if about.name not in DATASETS:
         return None
-    usual = metrics_for(about.language, about.rated_for, installed=False).choose()
-    return shipped_report(about.name, usual.values())
+    offered = metrics_for(about.language, about.rated_for, installed=False)
+    return shipped_report(about.name, offered.choose(default_metrics(offered)).values())
 
 
 def opening(name: str) -> address.Params:

@@ -271,7 +271,7 @@ def _offer_study(draft: Draft, ticked: list[Variant]) -> None:
         st.selectbox("Language", languages, format_func=language_name, **draft.bound("language"))
     offered = metrics_for(draft.language)
     in_sidebar = [name for name in address.read_all("metrics") if name in offered]
-    wanted = (in_sidebar or offered.usual) if draft.metrics is None else draft.metrics
+    wanted = (in_sidebar or offered.featured) if draft.metrics is None else draft.metrics
     draft.metrics = [name for name in offered if name in wanted]
     st.pills(
         "Metrics to compute",

@@ -90,7 +90,7 @@ def _preview(name: str, table: Table, key: str) -> None:
         notice("info", "A run on this study is under way. Scores can be added once it has ended.")
     if st.button("Add the scores", type="primary", disabled=is_running):
         with st.spinner("Saving the study"):
-            usual = catalogue.offered_metrics(about, study.dataset).choose()
+            usual = catalogue.offered_metrics(about, study.dataset).choose_featured()
             whole = join_scores(workspace().whole_study(study.dataset, usual), file).study
             name = keep_study(workspace(), whole, title or about.title)
         turn_to(name)

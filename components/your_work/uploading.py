@@ -217,7 +217,7 @@ def _offer_study(source: UserFile, dataset: Dataset, key: str) -> None:
         "Metrics to compute",
         usable,
         selection_mode="multi",
-        default=["smatch"] if against_gold else [name for name in offered.usual if name in usable],
+        default=["smatch"] if against_gold else [n for n in offered.featured if n in usable],
         format_func=metric_styles.option,
         key=f"compute-{against_gold}-{usable}-{key}",
     )

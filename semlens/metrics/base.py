@@ -94,6 +94,7 @@ class Metric(ABC):
     look: ClassVar[Look | None] = None  # without one, it is given a spare one
     measures: ClassVar[Quality] = "similarity"
     usual: ClassVar[bool] = True  # used unless others are named
+    featured: ClassVar[bool] = True  # if it is usual, whether the dashboard opens on it too
     large: ClassVar[bool] = False  # too large for the light profile
     instant: ClassVar[bool] = False  # so quick that a page need not ask before it scores
     small_settings: ClassVar[Mapping[str, object]] = {}  # which take a small model for a large

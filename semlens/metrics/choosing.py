@@ -13,8 +13,9 @@ from semlens.metrics.encoders import models
 class MetricSet(dict[str, Metric]):
     """The metrics on offer by name, each with its default settings.
 
-    `usual` names those that are used unless others are named. `withheld` says why any is not on
-    offer. Of each of the `kinds`, a further model can be asked for as KIND:MODEL.
+    `usual` names those that are used unless others are named, and `featured` those of them that
+    the dashboard opens on. `withheld` says why any is not on offer. Of each of the `kinds`, a
+    further model can be asked for as KIND:MODEL.
     """
 
     def __init__(
@@ -25,6 +26,7 @@ class MetricSet(dict[str, Metric]):
     ) -> None:
         super().__init__((metric.name, metric) for metric in metrics)
         self.usual, self.withheld = list(dict.fromkeys(usual)), withheld or {}
+        self.featured = [name for name in self.usual if self[name].featured]
         self.kinds = {name: m for name, m in self.items() if m.takes_models and name == m.kind}
 
     def including(self, metrics: Iterable[Metric], *, usual: bool = False) -> "MetricSet":
@@ -32,13 +34,14 @@ class MetricSet(dict[str, Metric]):
         further = {metric.name: metric for metric in metrics}
         names = [*self.usual, *further] if usual else self.usual
         offered = MetricSet((self | further).values(), names, self.withheld)
+        offered.featured = list(dict.fromkeys([*self.featured, *(further if usual else ())]))
         offered.kinds = self.kinds
         return offered
 
     def with_saved(self, saved: Mapping[str, Metric]) -> "MetricSet":
         """For a saved study, whose own metrics and settings are the usual ones."""
         offered = self.including(saved.values())
-        offered.usual = list(saved)
+        offered.usual, offered.featured = list(saved), list(saved)
         return offered
 
     def named(self, name: str) -> Metric:
@@ -76,6 +79,10 @@ class MetricSet(dict[str, Metric]):
             if name in chosen:
                 chosen[name] = metric
         return told_apart(chosen.values())
+
+    def choose_featured(self) -> dict[str, Metric]:
+        """The metrics that the dashboard opens on."""
+        return self.choose(self.featured)
 
 
 def told_apart(metrics: Iterable[Metric]) -> dict[str, Metric]:

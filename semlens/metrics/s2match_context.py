@@ -30,6 +30,7 @@ class _Tokens(NamedTuple):
 @dataclass(frozen=True)
 class S2matchContext(TripleMetric):
     kind = "s2match-context"
+    featured = False  # it follows S²match too closely to earn a place on a first screen
     standard_title = "S²match in context"
     look = Look("#a8566f", "square")
     needs = "both"

@@ -51,6 +51,9 @@ def precompute(dataset: Dataset, folder: Path, cache: Cache, progress: Progress 
     """Write a dataset's folder beneath `folder`. What is stored and still valid is reused."""
     about, tables = dataset.about, _scores(dataset, cache, progress) | _commits(dataset)
     reports: dict[str, Summary | Json] = {"summary": _report(dataset, _usual(about), cache)}
+    featured = _featured(about)
+    if featured != _usual(about):
+        reports["dashboard summary"] = _report(dataset, featured, cache)
     if about.language == ENGLISH:
         reports["light summary"] = _report(dataset, _light_metrics(about), cache)
     if about.model_written:  # an explanation holds the words, so only our own may ship
@@ -73,8 +76,12 @@ def _usual(about: About, size: Size = "default") -> list[Metric]:
     return list(metrics_for(about.language, about.rated_for, size).choose().values())
 
 
+def _featured(about: About, size: Size = "default") -> list[Metric]:
+    return list(metrics_for(about.language, about.rated_for, size).choose_featured().values())
+
+
 def _light_metrics(about: About) -> list[Metric]:
-    return [metric for metric in _usual(about, "small") if not metric.large]
+    return [metric for metric in _featured(about, "small") if not metric.large]
 
 
 def _commits(dataset: Dataset) -> Tables:
