@@ -1,5 +1,6 @@
 """Small pictures that sit in a table's cell."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from markupsafe import Markup
@@ -10,21 +11,46 @@ from semlens.base.wording import typeset
 from semlens.export.figures.palette import RATING_COLOUR
 
 Z_REACH = 3
+_STEPS, _MOST_STEPS = (0.05, 0.1, 0.2, 0.5), 5
 _FEW_LANES, _LANE_REMS = 6, 0.45
 _ABOVE, _BELOW = "#b5479c", "#4f9a3c"  # neither is a metric's colour
 
 
-def track(metric: str, value: float, interval: Sequence[float] | None, low: float) -> Markup:
-    """A figure and its interval on a line from `low` to 1, as a metric's or else the raters'."""
-    place = f"left:{_along(value, low, 1)}"
+def ticks_around(low: float, high: float) -> list[float]:
+    """A few round numbers that enclose a range within −1 to 1.
+
+    >>> ticks_around(0.47, 0.82), ticks_around(1, 1)
+    ([0.4, 0.5, 0.6, 0.7, 0.8, 0.9], [0.95, 1.0])
+    """
+    for step in _STEPS:
+        first, last = math.floor(round(low / step, 6)), math.ceil(round(high / step, 6))
+        if last - first <= _MOST_STEPS:
+            break
+    return [round(at * step, 2) for at in range(min(first, last - 1), last + 1)]
+
+
+def track(
+    metric: str, value: float, interval: Sequence[float] | None, ticks: Sequence[float]
+) -> Markup:
+    """A figure and its interval on an axis, as a metric's or else the raters'."""
+    ends = ticks[0], ticks[-1]
+    place = f"left:{_along(value, *ends)}"
     parts = [metric_styles.marker(metric, place) if metric else tag("i.people", style=place)]
     if interval and interval[0] == interval[0]:
-        start, end = (_along(bound, low, 1) for bound in interval)
+        start, end = (_along(bound, *ends) for bound in interval)
         style = f"left:{start};right:calc(100% - {end});--metric:{_colour(metric)}"
         parts.insert(0, tag("i.span", style=style))
-    if low < 0:
-        parts.insert(0, tag("i.zero", style=f"left:{_along(0, low, 1)}"))
-    return tag("span.track", parts, aria_hidden="true")
+    return tag("span.track", parts, style=f"--steps:{len(ticks) - 1}", aria_hidden="true")
+
+
+def axis(ticks: Sequence[float], *, percent: bool) -> Markup:
+    """The scale beneath a column of tracks."""
+    form = ".0%" if percent else "g"
+    labels = (
+        tag("span", typeset(tick, form), style=f"left:{_along(tick, ticks[0], ticks[-1])}")
+        for tick in ticks
+    )
+    return tag("span.axis.of-tracks", labels, aria_hidden="true")
 
 
 def span(interval: Sequence[float] | None, form: str) -> Markup:

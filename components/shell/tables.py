@@ -1,6 +1,6 @@
 """A Sheet drawn on the page, with its links, tooltips and pictures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from markupsafe import Markup
@@ -38,13 +38,13 @@ def drawn(sheet: Sheet) -> Markup:
     first = 1 if sheet.grouped else 0
     header = sheet.header[first:]
     kinds = [".number" if _is_plain_numbers(column) else "" for column in sheet.columns[first:]]
-    low = _low_end(sheet)
+    ticks = _ticks(sheet)
     crowded = sum(isinstance(each, Text) and bool(each.metric) for each in header) >= _MANY_METRICS
 
     def row(values: Sequence[Cell]) -> Markup:
         shown = map(_unmarked, values[first:]) if sheet.key else values[first:]
         placed = zip(map(_with_full_tip, shown) if crowded else shown, kinds, strict=True)
-        return tag("tr", [_cell(value, kind, low) for value, kind in placed])
+        return tag("tr", [_cell(value, kind, ticks) for value, kind in placed])
 
     def sections() -> Iterator[Markup]:
         for heading, rows in groupby(sheet.rows, lambda values: values[0]):
@@ -60,6 +60,9 @@ def drawn(sheet: Sheet) -> Markup:
         ".".join(["table", *sheet.style.split(), *(["crowded"] if crowded else [])]),
         tag("thead", tag("tr", head)),
         tag("tbody", sections() if sheet.grouped else map(row, sheet.rows)),
+        tag("tfoot", tag("tr", (_axis(c, ticks) for c in sheet.columns[first:])))
+        if ticks
+        else None,
         aria_label=sheet.title,
     )
     return join(
@@ -91,16 +94,23 @@ def _is_plain_numbers(column: Sequence[Cell]) -> bool:
     )
 
 
-def _low_end(sheet: Sheet) -> float:
-    """Where the lines of a sheet's dots start: at 0, or at −1 if any needs it."""
-    bounds = (
-        bound
-        for row in sheet.rows
-        for cell in row
-        if isinstance(cell, Figure) and isinstance(cell.picture, Dot)
-        for bound in (cell.value or 0, *(cell.interval or ()))
-    )
-    return -1 if any(bound < 0 for bound in bounds) else 0
+def _dots(cells: Iterable[Cell]) -> list[Figure]:
+    figures = (cell for cell in cells if isinstance(cell, Figure))
+    return [
+        each for each in figures if isinstance(each.picture, Dot) and not is_missing(each.value)
+    ]
+
+
+def _ticks(sheet: Sheet) -> list[float]:
+    """The steps of the one axis that a sheet's dots share. None, without dots."""
+    dots = _dots(cell for row in sheet.rows for cell in row)
+    ends = [end for dot in dots for end in (dot.value or 0, *(dot.interval or ())) if end == end]
+    return marks.ticks_around(min(ends), max(ends)) if ends else []
+
+
+def _axis(column: Sequence[Cell], ticks: Sequence[float]) -> Markup:
+    dots = _dots(column)
+    return tag("td", marks.axis(ticks, percent=dots[0].form.endswith("%")) if dots else None)
 
 
 def _heading(heading: Heading | Cell) -> Content:
@@ -109,7 +119,7 @@ def _heading(heading: Heading | Cell) -> Content:
     return _words(heading) if isinstance(heading, Text) else heading
 
 
-def _cell(cell: Cell, kind: str, low: float) -> Markup:
+def _cell(cell: Cell, kind: str, ticks: Sequence[float]) -> Markup:
     if isinstance(cell, Drawn):
         html = _html(cell)
         return html if str.startswith(html, "<td") else tag(f"td{kind}", html)
@@ -117,7 +127,7 @@ def _cell(cell: Cell, kind: str, low: float) -> Markup:
         return tag("td", cell)
     if not isinstance(cell, Figure | Text):
         return tag(f"td{kind}", _bare_number(cell))
-    content = _figure(cell, low) if isinstance(cell, Figure) else _words(cell)
+    content = _figure(cell, ticks) if isinstance(cell, Figure) else _words(cell)
     if isinstance(cell.picture, Shade):
         return tag(f"td.heat{kind}", content, style=_background(cell.picture))
     return tag(f"td{kind}", content)
@@ -148,7 +158,7 @@ def _words(text: Text) -> Markup:
     return join(content, _small(text.note))
 
 
-def _figure(figure: Figure, low: float) -> Markup:
+def _figure(figure: Figure, ticks: Sequence[float]) -> Markup:
     form, picture = figure.form or ".3f", figure.picture
     beside = isinstance(picture, Bar | Dot)
     if figure.value is None or is_missing(figure.value):
@@ -168,7 +178,7 @@ def _figure(figure: Figure, low: float) -> Markup:
         _small(figure.note),
     )
     if isinstance(picture, Dot):
-        line = marks.track(picture.metric, figure.value, figure.interval, low)
+        line = marks.track(picture.metric, figure.value, figure.interval, ticks)
         content = tag("span.estimate", content, line)
     elif isinstance(picture, Bar):
         content = tag("span.estimate", content, marks.bar(picture.metric, picture.share or 0))

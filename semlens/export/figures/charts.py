@@ -1,7 +1,7 @@
 """What a chart shows, as data. `screen` draws it with Plotly, and `printing` with matplotlib."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -48,7 +48,8 @@ class DotChart:
     """Dots and whiskers, in rows that come in the order of their first estimates.
 
     `metrics` has the title of each of the study's metrics, by name. The axis covers at least
-    `span`. In print, `scope` says how the pairs were chosen. All text is taken literally.
+    `span`. In print, `scope` says how the pairs were chosen. `labels` has the words for any row
+    whose name, as links and commands give it, is not plain. All text is taken literally.
     """
 
     title: str
@@ -59,6 +60,7 @@ class DotChart:
     span: tuple[float, float] | None = None
     percent: bool = False
     scope: str = ""
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def rows(self) -> list[str]:
@@ -93,6 +95,9 @@ class DotChart:
         low, high = min(values), max(values)
         margin = 0.03 * (high - low) or 0.5
         return low - margin, high + margin
+
+    def label(self, row: str) -> str:
+        return self.labels.get(row, row)
 
     def place(self, estimate: Estimate) -> float:
         """How far down a dot lies, where the first row's middle is 0 and the second's 1."""

@@ -35,6 +35,8 @@ _MOST_DOTS_IN_A_COLUMN = 40
 _LABEL_LINE, _AXIS_LINE = 20, 30  # letters
 _INK, _RULE, _WASH = LIGHT["ink"], LIGHT["rule"], LIGHT["wash"]
 _DPI = 300
+# Its caps are taller than the dot, which would hide a short interval.
+_WHISKER: dict[str, Any] = {"color": _INK, "lw": 0.5, "marker": "|", "ms": 5.4, "mew": 0.5}
 # Text stays text, publishers refuse Type 3 fonts, and the same chart gives the same file.
 _SAVING: dict[Any, Any] = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "semlens"}
 _UNDATED: dict[str, dict[str, None]] = {
@@ -52,7 +54,8 @@ def dot_figure(chart: DotChart, columns: int | None = None) -> Figure:
     if columns not in _WIDTHS:
         raise InputError(f"a figure is 1 or 2 columns wide, not {columns!r}")
     width, looks, count = _WIDTHS[columns], looks_of(chart.metrics), len(chart.rows)
-    labels = [_literal(textwrap.fill(row, _LABEL_LINE, max_lines=3)) for row in chart.rows]
+    wrapped = (textwrap.fill(chart.label(row), _LABEL_LINE, max_lines=3) for row in chart.rows)
+    labels = list(map(_literal, wrapped))
     lines = max(label.count("\n") + 1 for label in labels)
     row = max(_LEAST_ROW, lines * _TYPE + _ROW_GAP, chart.lanes * _LANE + _ROW_GAP)
     panels = columns if chart.lanes > 1 and count * row > _TALLEST_PANEL else 1
@@ -140,7 +143,7 @@ def _draw_dots(axes: Axes, chart: DotChart, looks: Mapping[str, Look]) -> None:
         for each in estimates:
             place, style = chart.place(each), _style(looks[name])
             if each.interval:
-                axes.plot(each.interval, [place, place], color=_INK, linewidth=0.5)
+                axes.plot(each.interval, [place, place], **_WHISKER)
             else:
                 style["markerfacecolor"] = LIGHT["paper"]
             axes.plot(each.value, place, zorder=3, **style)

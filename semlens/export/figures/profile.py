@@ -3,6 +3,7 @@
 from statistics import mean
 
 from semlens.analysis.contrasts import ALL, CHANCE
+from semlens.analysis.labels import variant_label
 from semlens.analysis.schema import Summary
 from semlens.export.figures.charts import DotChart, Estimate, Reference
 from semlens.export.tables.cells import Link
@@ -13,31 +14,33 @@ __all__ = ["profile_chart"]
 
 def profile_chart(report: Summary) -> DotChart:
     """A dot opens the sets that its metric lost. Without contrasts there are no estimates."""
+    rows = _rows(report)
     estimates = [
         Estimate(
-            label,
+            row,
             metric,
             each["rate"],
             each["interval"],
             Link("Contrasts", {"variant": variant, "by": metric}),
             record(each),
         )
-        for variant, label in _rows(report).items()
+        for variant, row in rows.items()
         for metric, each in win_rates(report, variant).items()
     ]
     return DotChart(
         "Blind-spot profile",
-        "Same meaning scored higher (95%\N{NO-BREAK SPACE}interval)",
+        "How often the metric is right (95%\N{NO-BREAK SPACE}interval)",
         {name: each["title"] for name, each in report["metrics"].items()},
         estimates,
         [Reference(CHANCE, "chance")],
         span=(0, 1),
         percent=True,
+        labels={row: variant_label(row).replace("(kept)", "(rewording)") for row in rows.values()},
     )
 
 
 def _rows(report: Summary) -> dict[str, str]:
-    """Each row's label by its variant: the changes from the hardest down, then the rewordings.
+    """Each row's name by its variant: the changes from the hardest down, then the rewordings.
 
     A side with a single variant takes part in every comparison, so no row repeats another.
     """

@@ -28,7 +28,7 @@ _GREY, _RULE, _WASH = "#7a7f88", "rgba(128,128,128,0.22)", "rgba(128,128,128,0.0
 _FEW_POINTS = 200
 _TOOLTIP_LINE, _TOOLTIP_LINES = 60, 3
 _LABEL_LINE, _LABEL_LINES, _AXIS_LINE = 20, 2, 34  # what fits on a phone
-_LANE, _ROW_GAP, _AROUND = 9, 24, 88  # pixels: for a dot, between rows, and for the axis
+_LANE, _ROW_GAP, _AROUND = 11, 18, 88  # pixels: for a dot, between rows, and for the axis
 _MARGIN = {"l": 64, "r": 8, "t": 32, "b": 52, "pad": 4}
 _LETTER = 7  # pixels, for a wide one
 # Plotly reads HTML in all text, and %{...} in some.
@@ -73,22 +73,23 @@ def dot_figure(
     chart: DotChart, looks: Mapping[str, Look], href: Callable[[Link], str]
 ) -> go.Figure:
     """`href` gives the address that a dot's link stands for."""
+    size, labels = 9 if chart.lanes > 1 else 11, list(map(chart.label, chart.rows))
     traces = [
         {
             "mode": "markers",
             "name": _literal(chart.metrics[name]),
             "x": [each.value for each in estimates],
             "y": [chart.place(each) for each in estimates],
-            "marker": _marker(looks[name], 10 if chart.lanes > 1 else 13)
+            "marker": _marker(looks[name], size)
             | {"symbol": [looks[name].shape + ("" if e.interval else "-open") for e in estimates]},
-            "error_x": _whiskers(estimates, looks[name]),
+            "error_x": _whiskers(estimates, looks[name], size),
             "customdata": [href(each.link) if each.link else "" for each in estimates],
             "hovertext": [_tooltip(chart, each) for each in estimates],
             "hoverinfo": "text",
         }
         for name, estimates in chart.by_metric.items()
     ]
-    count, longest = len(chart.rows), min(_LABEL_LINE, max(map(len, chart.rows)))
+    count, longest = len(chart.rows), min(_LABEL_LINE, max(map(len, labels)))
     title = "<br>".join(_wrapped(part, _AXIS_LINE) for part in re.split(r" (?=\()", chart.axis))
     across = _axis(title, range=chart.limits, fixedrange=True, side="top")
     upright = _axis(
@@ -97,14 +98,14 @@ def dot_figure(
         fixedrange=True,
         showgrid=False,
         tickvals=list(range(count)),
-        ticktext=[_wrapped(row, _LABEL_LINE, _LABEL_LINES) for row in chart.rows],
+        ticktext=[_wrapped(label, _LABEL_LINE, _LABEL_LINES) for label in labels],
     )
     lines = [
         {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "x0": each.value, "x1": each.value}
         | {"line": {"color": _GREY, "width": 1.5, "dash": "dash"}, "layer": "below"}
         for each in chart.references
     ]
-    labels = [
+    annotations = [
         {"x": each.value, "y": 0, "yref": "paper", "yanchor": "top", "showarrow": False}
         | {"text": _literal(each.label), "font": {"size": 14}}
         for each in chart.references
@@ -116,7 +117,7 @@ def dot_figure(
         upright,
         height=count * (_LANE * chart.lanes + _ROW_GAP) + _AROUND,
         shapes=[*_bands(count, "y"), *lines],
-        annotations=labels,
+        annotations=annotations,
         margin=_MARGIN | {"l": 12 + _LETTER * longest, "r": 24, "t": 64, "b": 24},
     )
 
@@ -229,20 +230,21 @@ def _marker(look: Look, size: int) -> _Spec:
     return {"color": look.colour, "symbol": look.shape, "size": size}
 
 
-def _whiskers(estimates: Sequence[Estimate], look: Look) -> _Spec:
+def _whiskers(estimates: Sequence[Estimate], look: Look, dot_size: int) -> _Spec:
+    """Their caps are taller than the dot, which would hide a short interval."""
     return {
-        "array": [each.interval[1] - each.value if each.interval else 0 for each in estimates],
-        "arrayminus": [each.value - each.interval[0] if each.interval else 0 for each in estimates],
+        "array": [e.interval[1] - e.value if e.interval else None for e in estimates],
+        "arrayminus": [e.value - e.interval[0] if e.interval else None for e in estimates],
         "color": look.colour,
-        "thickness": 2,
-        "width": 0,
+        "thickness": 1.5,
+        "width": 0.6 * dot_size,
     }
 
 
 def _tooltip(chart: DotChart, estimate: Estimate) -> str:
     form = ".0%" if chart.percent else ".2f"
     ends = " to ".join(typeset(end, form) for end in estimate.interval or ())
-    about = ": ".join(dict.fromkeys([chart.metrics[estimate.metric], estimate.row]))
+    about = ": ".join(dict.fromkeys([chart.metrics[estimate.metric], chart.label(estimate.row)]))
     lines = (
         f"<b>{_wrapped(about)}</b>",
         _literal(f"{typeset(estimate.value, form)} ({ends or 'too few for an interval'})"),
