@@ -23,6 +23,7 @@ from semlens.export.figures import screen
 from semlens.export.figures.charts import FIGURE_FORMATS, DotChart, Scatter
 from semlens.metrics.looks import Look
 
+BOXES = "A box holds the middle half of the scores, and its whiskers run from 5% to 95%."
 _TOOLS = ["lasso2d", "zoom2d", "pan2d", "zoomIn2d", "zoomOut2d", "resetScale2d"]
 _WIDTHS = {1: "one column", 2: "two columns"}
 _MOST_LASSOED = 50
@@ -110,7 +111,6 @@ def show_boxes(view: View) -> None:
     """All metrics' scores side by side, at each rating."""
     titles = {name: metric_styles.title(name) for name in view.scored}
     looks = {name: metric_styles.look(name) for name in view.scored}
-    aside("A box holds the middle half of the scores, and its whiskers run from 5% to 95%.")
     figure = screen.box_figure(view.frame[view.scored], view.frame["gold"], titles, looks)
     _place(figure, "Each metric's scores at each rating", legend=view.scored)
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
 from components.html import metric_styles
-from components.html.markup import aside, notice, sentence, tag
+from components.html.markup import notice, sentence, show, tag
 from components.shell import filters, progress_bars, runs
 from components.shell.metric_choice import choose_metrics, offer_settings
 from components.state import address, catalogue
@@ -90,11 +91,16 @@ def stop_if_empty(view: View) -> None:
 
 
 def describe(view: View) -> None:
+    show(description(view))
+
+
+def description(view: View) -> Markup:
     """Which pairs these are, and who made their ratings and graphs."""
     total, shown = len(view.study.frame), len(view.rows)
     count = f"{shown:,} of {counted(total, 'pair')}" if view.selection else counted(total, "pair")
     mine = "" if view.study.dataset is view.published else " Your corrected graphs are in use."
-    aside(tag("b", f"{view.about.title}, {count}."), f" {provenance(view.about)}{mine}")
+    which = tag("b", f"{view.about.title}, {count}.")
+    return tag("p.aside", which, f" {provenance(view.about)}{mine}")
 
 
 def choose_dataset() -> None:

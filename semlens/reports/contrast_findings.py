@@ -1,10 +1,21 @@
 """The sentences that sum up a contrast study. They hold with ties, missing scores and few sets."""
 
+from typing import NamedTuple
+
 from semlens.analysis.contrasts import ALL, CHANCE
+from semlens.analysis.labels import variant_label
 from semlens.analysis.schema import ContrastSummary, Summary
 from semlens.base.wording import counted, listed
 
-__all__ = ["blind_spot", "contrast_headline", "record", "win_rates"]
+__all__ = ["Spot", "blind_spot", "contrast_headline", "record", "weak_spots", "win_rates"]
+
+
+class Spot(NamedTuple):
+    """One metric on one change of meaning."""
+
+    metric: str
+    variant: str
+    figures: ContrastSummary
 
 
 def win_rates(report: Summary, variant: str = ALL) -> dict[str, ContrastSummary]:
@@ -40,27 +51,35 @@ def contrast_headline(report: Summary) -> str:
     return f"{opening}, significantly more often than {rest} ({span})."
 
 
-def blind_spot(report: Summary) -> str:
-    """The change of meaning whose interval lies furthest below chance, or else the lowest rate."""
+def weak_spots(report: Summary) -> list[Spot]:
+    """Those whose interval lies furthest below chance, or else those with the lowest rate."""
     variants = report["contrasts"]["variants"] if "contrasts" in report else {}
     spots = [
-        (f"{report['metrics'][metric]['title']} on “{variant}”, where it {record(each)}", each)
+        Spot(metric, variant, each)
         for variant, meaning in variants.items()
         if meaning == "changed"
         for metric, each in win_rates(report, variant).items()
     ]
-    ranked = sorted(
-        ((each["interval"][1], each["rate"]), said) for said, each in spots if each["interval"]
-    )
-    if not ranked:
+    if not any(spot.figures["interval"] for spot in spots):
+        return []
+    lowest = min(map(_rank, spots))
+    if lowest[0] < CHANCE:
+        return [spot for spot in spots if _rank(spot) == lowest]
+    rate = min(spot.figures["rate"] for spot in spots)
+    return [spot for spot in spots if spot.figures["rate"] == rate]
+
+
+def blind_spot(report: Summary) -> str:
+    """The weakest spot, in a sentence."""
+    if not (spots := weak_spots(report)):
         return ""
-    (lowest, clearest), *others = ranked
-    if lowest[0] >= CHANCE:
-        weakest, _ = min(spots, key=lambda spot: spot[1]["rate"])
-        return f"No metric is clearly below chance on any change. None does worse than {weakest}."
-    is_tied = any(each == lowest for each, _ in others)
-    opening = "One of the clearest blind spots" if is_tied else "The clearest blind spot"
-    return f"{opening} is {clearest}."
+    metric, variant, figures = spots[0]
+    title = report["metrics"][metric]["title"]
+    said = f"{title} on “{variant_label(variant)}”, where it {record(figures)}"
+    if _rank(spots[0])[0] >= CHANCE:
+        return f"No metric is clearly below chance on any change. None does worse than {said}."
+    opening = "One of the clearest blind spots" if len(spots) > 1 else "The clearest blind spot"
+    return f"{opening} is {said}."
 
 
 def record(figures: ContrastSummary) -> str:
@@ -80,3 +99,9 @@ def _percent(rate: float) -> str:
         if rate in (0, 1) or float(format(rate, form)[:-1]) not in (0, 100):
             break
     return format(rate, form)
+
+
+def _rank(spot: Spot) -> tuple[float, float]:
+    """The top of its interval, and its rate. Without an interval it could be anywhere."""
+    interval = spot.figures["interval"]
+    return interval[1] if interval else 1, spot.figures["rate"]

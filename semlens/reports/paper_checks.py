@@ -1,6 +1,6 @@
 """Each table, figure and claim of Leung, Wein and Schneider (2022), worked out again."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import pandas as pd
@@ -81,9 +81,10 @@ def _quality(frame: pd.DataFrame) -> Iterator[Check]:
         yield _figures("Table 1", what, printed[:2], correlations[name], Behind("", [name]))
     for name, printed in paper.PRINTED.items():
         what = f"Mean of {METRICS[name].title}"
-        yield _figures("Table 2", what, printed[2:], [frame[name].mean()], Behind("", [name]))
-    yield _figures("Table 2", "Mean rating, from 0 to 1", [0.53], [gold.mean() / 5], Behind(""))
-    yield _figures("§5.1", "Mean rating, from 0 to 5", [3.2], [gold.mean()], Behind(""))
+        yield _figures("Table 2", what, printed[2:], [frame[name].mean()], _means([name]))
+    beside = Behind("", params={"open": "paper"})
+    yield _figures("Table 2", "Mean rating, from 0 to 1", [0.53], [gold.mean() / 5], beside)
+    yield _figures("§5.1", "Mean rating, from 0 to 5", [3.2], [gold.mean()], beside)
     best = max(correlations, key=lambda name: correlations[name][1])
     yield _claim(
         "§5.1",
@@ -95,7 +96,7 @@ def _quality(frame: pd.DataFrame) -> Iterator[Check]:
     gaps = (frame[list(paper.PRINTED)].mean() - gold.mean() / 5).abs().nsmallest(2).index
     nearest = " and ".join(METRICS[name].title for name in gaps)
     what = "The graph metrics' means are nearest to the mean rating"
-    yield _claim("§5.1", what, set(gaps) == {"smatch", "s2match"}, nearest, overview)
+    yield _claim("§5.1", what, set(gaps) == {"smatch", "s2match"}, nearest, _means(paper.PRINTED))
     for words, id_, figure in ("berries", "38", 0.06), ("ringworm", "81", 0.4):
         what = f"Sentence-BERT on the {words} pair"
         yield _figures(
@@ -115,7 +116,7 @@ def _embeddings(study: Study) -> Iterator[Check]:
     gains = frame["s2match"] - frame["smatch"]
     between = [correlate(frame["smatch"], frame["s2match"], method) or 0 for method in METHODS]
     what = "Smatch with S²match: Pearson, Spearman"
-    yield _figures("§5.2", what, [0.98, 0.98], between, Behind("", both))
+    yield _figures("§5.2", what, [0.98, 0.98], between, Behind("", both, {"open": "between"}))
     lower = int((gains < 0).sum())
     found = f"Below on {counted(lower, 'pair')}"
     yield _claim("§5.2", "S²match is never below Smatch", not lower, found, None)
@@ -211,9 +212,9 @@ def _at_rating(
     place: str, frame: pd.DataFrame, rating: int, count: int, means: Sequence[float]
 ) -> Iterator[Check]:
     rated = frame[frame["gold"] == rating]
-    yield _figures(place, f"Pairs rated {rating}", [count], [len(rated)], Behind(""), 0)
+    yield _figures(place, f"Pairs rated {rating}", [count], [len(rated)], _means(()), 0)
     ours = [*rated[list(THREE)].mean()]
-    yield _figures(place, f"Their means: {_TITLES}", means, ours, Behind("", THREE))
+    yield _figures(place, f"Their means: {_TITLES}", means, ours, _means(THREE))
 
 
 def _scores(
@@ -249,6 +250,10 @@ def _claim(place: str, what: str, holds: bool, found: str, behind: Behind | None
 
 def _unchecked(place: str, what: str, printed: str, reason: str) -> Check:
     return Check(place, what, printed, reason, "can't be checked")
+
+
+def _means(metrics: Iterable[str]) -> Behind:
+    return Behind("", list(metrics), {"open": "means"})
 
 
 def _pair(id_: str, metrics: Sequence[str] = THREE, **params: str) -> Behind:

@@ -37,7 +37,7 @@ class Bar(NamedTuple):
 
 
 class Dot(NamedTuple):
-    """A figure and its interval drawn on a line that ends at 1, with a metric's marker."""
+    """A figure and its interval drawn on its sheet's axis, with a metric's marker."""
 
     metric: str = ""
 
@@ -86,7 +86,8 @@ class Text(NamedTuple):
     """Words, with what the page adds to them.
 
     `note` is small print. The tooltip is `tip`, or the glossary's entry for `term`, or the
-    definition of `metric`, which also brings its marker.
+    definition of `metric`, which also brings its marker. CSV, which programs read, has `in_csv`
+    in place of the words.
     """
 
     text: str
@@ -97,6 +98,7 @@ class Text(NamedTuple):
     link: Link | None = None
     strong: bool = False
     picture: Shade | None = None
+    in_csv: str = ""
 
 
 class Drawn(NamedTuple):
@@ -163,9 +165,14 @@ class Sheet:
     def printed(self, *, data: bool = False) -> "Sheet":
         """The sheet as a file has it: words, numbers and notes. CSV asks for all the `data`."""
         sheet = self.on("file", "csv") if data else self.on("file")
-        rows = [list(map(plain, row)) for row in sheet.rows]
+
+        def written(cell: Cell) -> str | float | Figure | None:
+            return cell.in_csv if data and isinstance(cell, Text) and cell.in_csv else plain(cell)
+
+        header = [str(written(each) or "") for each in sheet.header if not isinstance(each, Column)]
+        rows = [list(map(written, row)) for row in sheet.rows]
         notes = [*sheet.key, *sheet.notes, *filter(None, [sheet.scope])]
-        return replace(sheet, header=sheet.headings, rows=rows, notes=notes, key=(), scope="")
+        return replace(sheet, header=header, rows=rows, notes=notes, key=(), scope="")
 
     @property
     def headings(self) -> list[str]:

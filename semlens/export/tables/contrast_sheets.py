@@ -3,17 +3,18 @@
 from collections.abc import Mapping, Sequence
 
 from semlens.analysis.contrasts import ALL, FirstPlace, WinLead
-from semlens.analysis.schema import Summary
+from semlens.analysis.labels import variant_label
+from semlens.analysis.schema import ContrastSummary, Summary
 from semlens.analysis.statistics.resampling import PERMUTATIONS
 from semlens.analysis.statistics.significance import SIGNIFICANT
 from semlens.export.tables.cells import Cell, Column, Dot, Figure, Link, Sheet, Text, failing
 from semlens.reports.contrast_findings import record, win_rates
 
-__all__ = ["contrast_sheets", "leads_sheet"]
+__all__ = ["contrast_sheets", "leads_sheet", "overall_sheet"]
 
 _SECTIONS = {
-    "changed": "By the change of meaning, which should lose",
-    "kept": "By the rewording, which should win",
+    "changed": "Changes of meaning, which should score lower",
+    "kept": "Rewordings, which should score higher",
 }
 _LEAST_P = 1 / (PERMUTATIONS + 1)
 _ROUNDING = 1e-6  # of a stored report
@@ -33,6 +34,43 @@ def contrast_sheets(report: Summary) -> dict[str, Sheet]:
         "contrast differences": leads_sheet(study["differences"], titles),
     }
     return {key: sheet for key, sheet in sheets.items() if sheet.rows}
+
+
+def overall_sheet(report: Summary) -> Sheet:
+    """Each metric's win rate over all comparisons, and the change on which it wins least."""
+    variants = report["contrasts"]["variants"]
+
+    def row(name: str, overall: ContrastSummary) -> list[Cell]:
+        metric = report["metrics"][name]
+        rates = {v: each["rate"] for v, each in metric["contrasts"].items() if v != ALL}
+        changes = {v: rate for v, rate in rates.items() if variants[v] == "changed"}
+        lowest = min(changes.values())
+        weakest = [variant for variant, rate in changes.items() if rate == lowest]
+        lost = Link("Contrasts", {"variant": weakest[0], "by": name})
+        tied = f" (tied with {len(weakest) - 1} more)" if len(weakest) > 1 else ""
+        return [
+            Text(metric["title"], metric=name),
+            Figure(overall["n"], form=",d", competes=False),
+            Figure(overall["rate"], overall["interval"], form=".1%", picture=Dot(name)),
+            Text(variant_label(weakest[0]) + tied, link=lost) if lowest < 1 else "none",
+            Figure(lowest, form=".1%", competes=False),
+        ]
+
+    return Sheet(
+        "How often the sentence that keeps the meaning scores higher, with 95% intervals by set",
+        [
+            "Metric",
+            "Comparisons",
+            Text("Right", "with its 95% interval"),
+            "Weakest on",
+            "Right there",
+        ],
+        [row(*each) for each in win_rates(report).items()],
+        [each["caveat"] for each in report["metrics"].values() if each.get("caveat")],
+        [each["signature"] for each in report["metrics"].values()],
+        best="column",
+        style="correlations overall",
+    )
 
 
 def leads_sheet(tests: Sequence[WinLead], titles: Mapping[str, str], variant: str = ALL) -> Sheet:
@@ -55,9 +93,11 @@ def leads_sheet(tests: Sequence[WinLead], titles: Mapping[str, str], variant: st
             Figure(test["p_holm"], form=".4f", at_most=test["p_holm"] in bounds),
         ]
 
+    lead = Text("Lead, in percentage points", in_csv="By, in points")
     return Sheet(
-        "Differences between the metrics' win rates" + ("" if variant == ALL else f" on {variant}"),
-        ["Higher", "Lower", "By, in points", Text("p", term="p"), "p, adjusted"],
+        "Differences between the metrics' win rates"
+        + ("" if variant == ALL else f" on {variant_label(variant)}"),
+        ["Higher", "Lower", lead, Text("p", term="p"), "p, adjusted"],
         [row(test) for test in sorted(tests, key=lambda test: -test["difference"])],
         [
             f"* Significant: p < {SIGNIFICANT} in a permutation test that swaps the two metrics' "
@@ -81,16 +121,19 @@ def _win_rates(report: Summary, variants: Mapping[str, str], titles: Mapping[str
             picture=failing(each["rate"]),
         )
 
+    def named(variant: str) -> Text:
+        return Text(variant_label(variant), in_csv=variant)
+
     sections = {ALL: "", **{name: _SECTIONS[meaning] for name, meaning in variants.items()}}
     return Sheet(
         "How often the variant that keeps the meaning scores higher, with 95% intervals by set",
         [Column("Kind", "page"), "Variant", *(Text(t, metric=n) for n, t in titles.items())],
         [
-            [section, variant, *(cell(variant, metric) for metric in titles)]
+            [section, named(variant), *(cell(variant, metric) for metric in titles)]
             for variant, section in sections.items()
             if win_rates(report, variant)
         ],
-        ["A row counts the comparisons that its kind of variant takes part in. A tie is no win."],
+        ["A row has every comparison with a variant of its kind. A tie is not a win."],
         best="row",
         grouped=True,
         style="grid wide",

@@ -1,0 +1,106 @@
+"""What the Overview shows unfolded: the finding, one table and one chart."""
+
+from dataclasses import replace
+
+from markupsafe import Markup
+
+from components.html.glossary import term
+from components.html.markup import Content, join, show, stack, tag
+from components.results import plots
+from components.results.summary_tables import show_summary
+from components.shell.downloads import show_sheet
+from components.shell.sidebar import description
+from components.state import address, catalogue
+from components.state.view import View
+from semlens.analysis.contrasts import ALL
+from semlens.analysis.labels import variant_label
+from semlens.analysis.schema import Summary
+from semlens.base.wording import counted
+from semlens.datasets.corpora.probes import PROBES
+from semlens.export.figures.profile import profile_chart
+from semlens.export.tables.contrast_sheets import overall_sheet
+from semlens.pairs import About
+from semlens.reports import paper
+from semlens.reports.contrast_findings import win_rates
+from semlens.reports.report import extent, headline, provenance
+from semlens.server.start_up import served_datasets
+
+_CHANGES_DRAWN = 4
+
+
+def main_table(report: Summary) -> str:
+    """The name of the table that the finding rests on."""
+    if win_rates(report):
+        return "contrasts"
+    if report["ratings"]["n"]:
+        return "correlations"
+    return "between" if len(report["metrics"]) > 1 else "means"
+
+
+def show_finding(report: Summary, about: About, view: View | None) -> None:
+    """The finding, which pairs it is of, and its table."""
+    name = main_table(report)
+    which = tag("b", f"{about.title}, {counted(report['n'], 'pair')}.")
+    pairs = description(view) if view else tag("p.aside", which, f" {provenance(about)}")
+    finding = tag("p.lead", headline(report, about))
+    show(stack(finding, pairs, probes_caution(about), _heading_of(name, report)))
+    if name == "contrasts":
+        show_sheet(replace(overall_sheet(report), scope=extent(report, about)), "win rates")
+    else:
+        show_summary(report, about, name)
+
+
+def show_chart(report: Summary, view: View | None) -> None:
+    """The hardest changes of a contrast study, or else each metric's scores at each rating."""
+    if main_table(report) == "contrasts":
+        chart = profile_chart(report)
+        hardest = [row for row in chart.rows if row != variant_label(ALL)][:_CHANGES_DRAWN]
+        link = tag("a", "See them all under Contrasts", href=address.href("Contrasts"))
+        show(_heading("The hardest changes", "Click a dot to read the sentences. ", link, "."))
+        plots.show_dots(chart.only(hardest), view)
+    elif view and view.scored:
+        title = "Scores at each rating" if view.rated else "How the scores are spread"
+        rise = "A good metric's boxes climb from left to right. " if view.rated else ""
+        show(_heading(title, rise, plots.BOXES))
+        plots.show_boxes(view)
+
+
+def probes_caution(about: About) -> Markup | None:
+    """Why the probe suite can't rank the metrics, with the way to pairs that can."""
+    if PROBES.about.name not in (about.name, about.corpus):
+        return None
+    said = tag(
+        "p",
+        tag("b", "These probes can't say which metric is best. "),
+        "They were written by the same language model that designed lensmatch, and lensmatch was "
+        "designed for the very changes that they test.",
+    )
+    if not (corpus := served_datasets().get(paper.DATASET)):
+        return tag("div.notice.probes", said, role="note")
+    link = address.href("", catalogue.opening(paper.DATASET))
+    button = tag("a.button.primary", "Open 1,138 pairs rated by people", href=link)
+    cost = None if corpus.on_disk() else tag("small", "A small download, once")
+    return tag("div.notice.probes", said, tag("div", button, cost), role="note")
+
+
+def _heading_of(table: str, report: Summary) -> Markup:
+    if table == "contrasts":
+        return _heading(
+            "Does keeping the meaning score higher?",
+            "A metric is right when it scores a rewording above a change of meaning in the same ",
+            term("contrast set"),
+            ". A coin would be right 50% of the time.",
+        )
+    if table == "correlations":
+        return _heading(
+            "Agreement with the ratings",
+            "1 is perfect agreement, and 0 is none. The whiskers show the ",
+            term("95% interval"),
+            ", by contrast set." if report["resampled_by"] == "set" else ".",
+        )
+    return _heading("Spearman between the metrics" if table == "between" else "Mean scores")
+
+
+def _heading(title: str, *explanation: Content) -> Markup:
+    """As markup, which can share one element with its neighbours."""
+    return join(tag("h2", title), tag("p.aside", *explanation) if explanation else None)
