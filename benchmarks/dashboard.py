@@ -78,7 +78,7 @@ def visit(browser: Browser, checkout: Path | None, times: Times) -> None:
                 click(page, filters, ".stMain .aside b", f"new filter, {name}", times)
             page.goto(f"{server.url}/Pair?dataset=sts16")
             page.locator("[data-ledger]").wait_for()
-            click(page, ["Next →"] * CLICKS, ".pair-text", "next pair", times)
+            click(page, ["Next →"] * CLICKS, ".cards", "next pair", times)
 
 
 def main() -> None:

@@ -1,9 +1,11 @@
 """One pair of a dataset: its scores, its graphs, the evidence, and the user's notes."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from components.html import metric_styles
-from components.html.markup import as_text, notice, sentence, show, stack, tag
+from components.html.markup import as_text, aside, notice, sentence, show, stack, tag
 from components.pair import evidence, score_cards
 from components.pair.pager import pager
 from components.results import pair_lists
@@ -15,8 +17,30 @@ from components.state import address, session
 from components.state.view import View
 from components.your_work.note_editor import note_editor
 from semlens.analysis.diagnosis import findings
+from semlens.metrics.base import Metric, Score
+from semlens.pairs import Pair
 from semlens.reports.report import provenance
 from semlens.studies.remarks import parser_cautions
+
+
+def explain(
+    pair: Pair, metrics: Mapping[str, Metric], scores: Mapping[str, Score], corrected: bool
+) -> None:
+    """The graphs and the evidence. Whichever comes first has the sentences."""
+    scored = next((name for name in metrics if scores[name].value is not None), None)
+    chosen = evidence.choose_metric(metrics, scored, has_graphs=bool(pair.amr_a or pair.amr_b))
+    metric, aligned = chosen.explained, chosen.aligned
+    graphs_first = aligned is metric
+    if graphs_first and scores[metric.name].value is None:
+        aligned, graphs_first = None, False
+    if aligned:
+        with chosen.graphs:
+            score = scores[aligned.name]
+            evidence.show_graphs(pair, aligned, score, corrected=corrected, worded=graphs_first)
+    with chosen.evidence:
+        evidence.why_this_score(pair, metric, scores[metric.name], worded=not graphs_first)
+        if (pair.amr_a or pair.amr_b) and not chosen.aligned:
+            aside("Choose a graph metric in the sidebar to see the two graphs.")
 
 
 @st.fragment  # so that paging leaves the sidebar alone
@@ -39,28 +63,26 @@ def show_pair(view: View, listed: pair_lists.PairList, first: str) -> None:
     show(
         stack(
             tag("p.lead", finding),
-            score_cards.pair_text(pair),
-            score_cards.other_texts(pair),
+            None if scores else score_cards.pair_text(pair),
             [cards, metric_styles.signatures(view.signatures)],
             " ".join(details),
+            score_cards.other_texts(pair),
         )
     )
 
     note = view.notes.get(id_)
     corrected = study.dataset is not view.published and bool(note and (note.amr_a or note.amr_b))
-    if (pair.amr_a or pair.amr_b) and (metric := evidence.choose_graph_metric(study.metrics)):
-        evidence.show_graphs(pair, metric, scores[metric.name], corrected=corrected)
+    if scores:
+        explain(pair, study.metrics, scores, corrected)
     mine = " Your corrections to this pair's graphs are in use." if corrected else ""
-    cautions = parser_cautions(view.about, pair)
+    cautions, labels = parser_cautions(view.about, pair), view.slice_labels
     show(
         stack(
             *(tag("div.notice.caution", sentence(each), role="note") for each in cautions),
             tag("p.aside", provenance(view.about), mine),
-            [tag("span.chip", name) for name in view.slices_of(id_)],
+            [tag("span.chip", labels.get(name, name)) for name in view.slices_of(id_)],
         )
     )
-
-    evidence.why_this_score(pair, study.metrics, scores)
     note_editor(view, id_)
 
 

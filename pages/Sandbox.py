@@ -41,15 +41,19 @@ with st.container():
 results = Results(attempt, pair, metrics, study_of(dataset, metrics) if dataset else None, language)
 offers = st.container()
 
-if metric := evidence.choose_graph_metric(metrics):
-    evidence.show_graphs(pair, metric, results.score(metric.name))
-    if shown.amr_a and shown.amr_b:
-        aside(graph_origins(attempt, parser), " Changing a graph moves only the graph scores.")
+chosen = evidence.choose_metric(metrics) if metrics else None
+if chosen and chosen.aligned:
+    with chosen.graphs:
+        evidence.show_graphs(pair, chosen.aligned, results.score(chosen.aligned.name))
+        if shown.amr_a and shown.amr_b:
+            aside(graph_origins(attempt, parser), " Changing a graph moves only the graph scores.")
 
 scores = {name: results.score(name) for name in metrics}
 with offers:
     scoring.offer_models(metrics)
-evidence.why_this_score(pair, metrics, scores)
+if chosen:
+    with chosen.evidence:
+        evidence.why_this_score(pair, chosen.explained, scores[chosen.explained.name])
 
 st.header("Pairs tried", anchor=False)
 show_sheet(history.history_sheet(metrics))

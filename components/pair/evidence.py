@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from components.html import metric_styles
 from components.html.glossary import GLOSSARY
-from components.html.markup import as_text, aside, notice, sentence
+from components.html.markup import as_text, aside, notice, sentence, show
 from components.pair.exhibits import show_evidence
 from components.pair.graph_view import graph_view
+from components.pair.score_cards import pair_text
 from components.shell import progress_bars
 from components.shell.downloads import offer_files
 from components.state import address
@@ -20,7 +22,7 @@ from semlens.datasets.corpora import propbank
 from semlens.errors import SemlensError
 from semlens.export.figures.graphs import FIGURE_FORMATS, graph_figure
 from semlens.metrics.base import Metric, Score
-from semlens.metrics.evidence import Evidence, LeftOut
+from semlens.metrics.evidence import Evidence, LeftOut, Marked
 from semlens.metrics.scoring import (
     explain_pair,
     leave_words_out,
@@ -34,23 +36,62 @@ T = TypeVar("T")
 _MOST_SEGMENTS = 7  # more would wrap, which only pills do well
 
 
-def choose_graph_metric(metrics: Mapping[str, Metric]) -> Metric | None:
-    """The heading of the graphs, with the switch between the chosen graph metrics."""
-    offered = {name: each for name, each in metrics.items() if each.aligns}
-    if not offered:
-        aside("Choose a graph metric in the sidebar to see the two graphs.")
-        return None
-    return offered[_heading("The two graphs", "align", list(offered), help_=GLOSSARY["AMR"])]
+class Chosen(NamedTuple):
+    """The metric that is explained, and the one whose alignment is drawn, with their places."""
+
+    explained: Metric
+    aligned: Metric | None
+    evidence: DeltaGenerator
+    graphs: DeltaGenerator
 
 
-def show_graphs(pair: Pair, metric: Metric, score: Score, *, corrected: bool = False) -> None:
-    """The two graphs as a metric aligns them. Their file says if they are `corrected`."""
+def choose_metric(
+    metrics: Mapping[str, Metric], default: str | None = None, *, has_graphs: bool = True
+) -> Chosen:
+    """The heading "Why this score", with the one switch between the metrics.
+
+    A graph metric's graphs come first, as they are its evidence. Any other's evidence comes before
+    the graphs. A link may ask for a second metric's alignment, until the switch is used.
+    """
+    names, aligning = list(metrics), [name for name, each in metrics.items() if each.aligns]
+    align = address.choice("align", aligning)
+    why = address.choice("why", names, align or default or names[0])
+    align = align or (why if why in aligning else next(iter(aligning), ""))
+    align = align if has_graphs else ""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.header("Why this score", anchor=False)
+        if len(names) > 1:
+            switch = st.segmented_control if len(names) <= _MOST_SEGMENTS else st.pills
+            switch(
+                "Why this score, by metric",
+                names,
+                format_func={name: metric_styles.option(name) for name in names}.__getitem__,
+                required=True,
+                label_visibility="collapsed",
+                wrap=True,
+                **address.bind("why", why, lambda picked: {"why": picked, "align": None}),
+            )
+    above, graphs, below = st.container(), st.container(), st.container()
+    if align and align != why:
+        heading = f"The two graphs, as {as_text(metrics[align].title)} aligns them"
+        graphs.header(heading, anchor=False, help=GLOSSARY["AMR"])
+    return Chosen(metrics[why], metrics.get(align), below if align == why else above, graphs)
+
+
+def show_graphs(
+    pair: Pair, metric: Metric, score: Score, *, corrected: bool = False, worded: bool = True
+) -> None:
+    """The two graphs as a metric aligns them, under their sentences if they are `worded`.
+
+    Their file says if they are `corrected`.
+    """
     if score.value is None:
         notice("info", f"{metric.title} has no alignment to draw: {score.problem}")
         return
     sentences = pair.shown_sentences
     alignment = metric.alignment(pair, score)
-    graph_view(alignment, sentences, metric_title=metric.title, key="graphs", sides=pair.sides)
+    above = sentences if worded else (None, None)
+    graph_view(alignment, above, metric_title=metric.title, key="graphs", sides=pair.sides)
     title = f"{metric.title} on corrected graphs" if corrected else metric.title
     figure = partial(graph_figure, alignment, sentences, title, sides=pair.sides)
     files = {ending.upper(): (ending, partial(figure, ending)) for ending in FIGURE_FORMATS}
@@ -61,19 +102,17 @@ def show_graphs(pair: Pair, metric: Metric, score: Score, *, corrected: bool = F
         _offer_glosses()
 
 
-def why_this_score(pair: Pair, metrics: Mapping[str, Metric], scores: Mapping[str, Score]) -> None:
-    """One metric's evidence at a time."""
-    if not metrics:
-        return
-    scored = next((name for name in metrics if scores[name].value is not None), None)
-    name = _heading("Why this score", "why", list(metrics), scored)
-    metric, score = metrics[name], scores[name]
+def why_this_score(pair: Pair, metric: Metric, score: Score, *, worded: bool = False) -> None:
+    """A metric's evidence, under the sentences if it is to be `worded` and doesn't quote them."""
+    is_explained = score.value is not None and metric.is_computed
+    found = metric.evidence(pair, score, workspace().cache) if is_explained else []
+    if worded and not any(isinstance(each, Marked) for each in found):
+        show(pair_text(pair))
     if score.value is None:
         notice("info", f"{metric.title} has no score to explain: {score.problem}")
     elif not metric.is_computed:
         aside(f"{metric.title} came with the data, so there is no evidence to show.")
     else:
-        found = metric.evidence(pair, score, workspace().cache)
         show_evidence(found, pair, metric)
         explained = _explanation(pair, metric) if metric.explanation else []
         show_evidence(explained or [], pair, metric)
@@ -82,25 +121,6 @@ def why_this_score(pair: Pair, metrics: Mapping[str, Metric], scores: Mapping[st
                 aside(f"{metric.title} gives no evidence for its scores.")
         elif explained is not None and not any(isinstance(each, LeftOut) for each in explained):
             show_evidence(_left_out(pair, metric), pair, metric)
-
-
-def _heading(
-    title: str, param: str, names: list[str], default: str | None = None, help_: str | None = None
-) -> str:
-    """A section's heading, beside the switch of the metric that it shows."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.header(title, anchor=False, help=help_)
-        if len(names) == 1:
-            return names[0]
-        switch = st.segmented_control if len(names) <= _MOST_SEGMENTS else st.pills
-        return switch(
-            f"{title}, by metric",
-            format_func={name: metric_styles.option(name) for name in names}.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            wrap=True,
-            **address.one_of(param, names, default),
-        )
 
 
 def _offer_glosses() -> None:

@@ -61,7 +61,7 @@ def show_evidence(found: Iterable[Evidence], pair: Pair, metric: Metric) -> None
             case Steps():
                 show_sheet(_steps(each, metric))
             case Aspects():
-                aside("The same alignment, one aspect of meaning at a time.")
+                aside("The same alignment, for each aspect of meaning that either graph has.")
                 show_sheet(_aspects(each.alignment, metric, pair.sides))
             case LeftOut():
                 show(tag("p", each.finding), _left_out(each, pair.sides))
@@ -106,20 +106,16 @@ def _aspects(alignment: Alignment, metric: Metric, sides: Sides) -> Sheet:
     rows: list[list[Cell]] = [
         [
             Text(aspect.name.capitalize(), tip=aspect.rule),
-            Figure(
-                aspect.f1,
-                form=".2f",
-                why="neither graph has any",
-                picture=Bar(aspect.f1, metric.name),
-            ),
+            Figure(aspect.f1, form=".2f", picture=Bar(aspect.f1, metric.name)),
             Figure(aspect.matched, form="g" if float(aspect.matched).is_integer() else ".2f"),
             aspect.total_a,
             aspect.total_b,
         ]
         for aspect in aspect_scores(alignment)
+        if aspect.total_a or aspect.total_b
     ]
     counts = [Text(f"Triples in {side}", term="triple") for side in sides]
-    header: list[Heading] = ["Aspect", Text("F", term="F"), "Credit", *counts]
+    header: list[Heading] = ["Aspect", Text("Match", term="F", in_csv="F"), "Credit", *counts]
     return Sheet("Scores by aspect", header, rows, signatures=[metric.signature])
 
 

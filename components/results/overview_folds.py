@@ -1,4 +1,4 @@
-"""The Overview's folded parts. None is worked out until it is opened, and the URL says which are."""
+"""The Overview's folded parts. The URL says which are open, and only those are worked out."""
 
 from typing import cast
 

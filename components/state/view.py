@@ -11,6 +11,7 @@ import pandas as pd
 from components.state.session import workspace
 from semlens import notebook
 from semlens.analysis.disagreement import z_scores
+from semlens.analysis.labels import slice_labels
 from semlens.analysis.parser_scores import evaluate_parser
 from semlens.analysis.schema import Json, SliceSummary, Summary
 from semlens.analysis.selection import Selection
@@ -102,6 +103,11 @@ class View:
     @property
     def slice_names(self) -> list[str]:
         return self.slices.names
+
+    @cached_property
+    def slice_labels(self) -> dict[str, str]:
+        """What a reader is told that each slice is called."""
+        return slice_labels(self.slice_names)
 
     def slices_of(self, id_: str) -> list[str]:
         return self.slices.of(self.study.pair(id_))

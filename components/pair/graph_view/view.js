@@ -52,6 +52,7 @@ class View {
         this.viewports[at].element,
       ),
     );
+    data.sides.forEach(({ side }, at) => (this.viewports[at].element.dataset.name = data.names[side]));
     const shared = data.sentence?.length > 0 && drawSharedSentence(data, isLong);
     const pair = html("div", { class: "pair" }, shared, this.sides);
     const ledger = data.sum.weighted ? drawWeightedLedger(data) : drawLedger(data);
@@ -102,7 +103,8 @@ class View {
   arrange() {
     this.arrangedWidth = this.root.clientWidth;
     if (!this.arrangedWidth) return; // in a closed tab or expander
-    openViewports(this.viewports, this.sides[0].offsetTop === this.sides[1].offsetTop);
+    const [a, b] = this.viewports.map(({ element }) => element.offsetTop);
+    openViewports(this.viewports, a === b);
     squeezeLabels(this.root);
   }
 
