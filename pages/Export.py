@@ -49,7 +49,7 @@ if any(pair.ratings for pair in study.dataset.pairs):
 downloads.file_buttons(about.title, files)
 downloads.offer_latex_options("report")
 
-summary = in_turn(view.summary, "Resampling")
+summary = in_turn(view.summary, "Working out the intervals")
 st.header("Methods", anchor=False)
 show(
     tag(

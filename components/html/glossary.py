@@ -48,13 +48,14 @@ GLOSSARY = {
     "contradict each other are related, though not alike in meaning.",
     "Shapley value": "A feature's share of the step from the mean prediction to this one: what "
     "knowing it adds, averaged over every order in which the seven could become known.",
-    "contrast set": "One anchor sentence with variants that each change it in one way.",
-    "slice": "The pairs that share a tag or source, or two of them.",
-    "q": "The p-value adjusted for the number of slices tested (Benjamini-Hochberg). Of the slices "
-    "listed, about 5% at most are expected to be chance.",
-    "effect": "In the slice finder: a figure inside a slice, minus the same figure elsewhere.",
+    "contrast set": "One sentence with variants that each change it in one way. Some keep its "
+    "meaning, and some do not.",
+    "slice": "A group of pairs: those that share a tag, a source or a kind of variant.",
+    "adjusted p": "The p-value adjusted for the number of slices tested (Benjamini-Hochberg's q). "
+    "Of the slices listed, about 5% at most are expected to be chance.",
+    "difference": "In the slice finder: a figure on the pairs of a slice, minus that elsewhere.",
     "size of error": "The mean size of the signed errors, whichever their sign.",
-    "lead inside": "How much nearer to the rating one metric is than its rival, in z-scores, on "
+    "lead": "How much nearer to the rating one metric is than its rival, in z-scores, on "
     "the pairs of a slice.",
     "metric": "A program that gives two sentences a score for how alike they are.",
     "rating": "What people say of a pair, on their dataset's scale. With several raters, the mean.",

@@ -19,13 +19,14 @@ from components.shell.sidebar import describe
 from components.state import address, catalogue
 from components.state.view import View
 from semlens.analysis.contrasts import ALL, Contrasts, WinLead
+from semlens.analysis.labels import variant_label
 from semlens.analysis.schema import Summary
 from semlens.base.progress import Progress
 from semlens.base.wording import counted
 from semlens.export.figures.profile import profile_chart
 from semlens.export.figures.report_charts import MOST_ROWS
 from semlens.export.tables.contrast_sheets import contrast_sheets, leads_sheet
-from semlens.export.tables.sheets import Cell, Column, Drawn, Sheet
+from semlens.export.tables.sheets import Cell, Column, Drawn, Sheet, Text
 from semlens.pairs import Pair
 from semlens.reports.contrast_findings import record, win_rates
 from semlens.reports.report import extent
@@ -80,7 +81,7 @@ def show_profile(view: View, report: Summary) -> None:
         "In each ",
         term("contrast set"),
         ", every variant that keeps the meaning should score above every one that changes it. "
-        "A tie is no win. Click a dot to read the sets that its metric lost.",
+        "A tie is not a win. Click a dot to read the sets that its metric lost.",
         f" These are the first {MOST_ROWS} of {len(chart.rows):,} rows."
         if len(chart.rows) > MOST_ROWS
         else "",
@@ -96,7 +97,7 @@ def show_tables(view: View, report: Summary) -> None:
         aside("How often the top score of a set goes to a variant that keeps the meaning.")
         show_sheet(places, "first places")
     rates = sheets["contrasts"]
-    st.header("The win rates", anchor=False)
+    st.header("How often each metric is right", anchor=False)
     cut = len(rates.rows) > _MOST_TABLE_ROWS
     aside(
         "Purple marks a rate below chance, and deepens toward 0. Green marks one above.",
@@ -108,12 +109,10 @@ def show_tables(view: View, report: Summary) -> None:
 
 def show_lost_sets(view: View, report: Summary) -> None:
     """The sets in which one metric fails on one variant, the worst first, and that row's tests."""
-    contrasts = view.once(
-        "contrasts", lambda: Contrasts(view.study.dataset, view.frame[view.scored])
-    )
+    contrasts = view.contrasts
     metric, variant = _choose(contrasts, list(win_rates(report)))
     title = metric_styles.title(metric)
-    on = "" if variant == ALL else f" on “{variant}”"
+    on = "" if variant == ALL else f" on “{variant_label(variant)}”"
     if not (figures := win_rates(report, variant).get(metric)):
         lead(f"{title} has scored no comparison{on}.")
         return
@@ -124,7 +123,7 @@ def show_lost_sets(view: View, report: Summary) -> None:
     if len(lost):
         aside(
             "Each set by its worst comparison, the worst first. Marks show where a sentence "
-            "departs from the anchor. A sentence opens its pair."
+            "departs from the original. A sentence opens its pair."
         )
         pages = -(-len(lost) // _SETS_ON_A_PAGE)
         page = address.whole_number("page", 1, 1, pages)
@@ -160,7 +159,7 @@ def _choose(contrasts: Contrasts, metrics: Sequence[str]) -> tuple[str, str]:
         metric = st.selectbox("Metric", format_func=metric_styles.title, **bound("by", metrics))
         variant = st.selectbox(
             "Variant",
-            format_func=lambda name: "all comparisons" if name == ALL else name,
+            format_func=variant_label,
             **bound("variant", [ALL, *contrasts.variants]),
         )
         show(tag("a.button.way-back", "← The whole profile", href=address.href("Contrasts")))
@@ -172,7 +171,9 @@ def _lost_sheet(view: View, metric: str, lost: pd.DataFrame) -> Sheet:
 
     def side(pair: Pair) -> list[Cell]:
         def drawn() -> Markup:
-            small = tag("small", pair.contrast, " · ", tag("b", number(scores[pair.id])))
+            small = tag(
+                "small", variant_label(pair.contrast), " · ", tag("b", number(scores[pair.id]))
+            )
             words = tag("span", _marked(pair), dir="auto")
             link = tag("a", words, small, href=address.href("Pair", {"id": pair.id}))
             return tag("td.variant", link, data_meaning=f"Meaning {pair.meaning}")
@@ -188,9 +189,10 @@ def _lost_sheet(view: View, metric: str, lost: pd.DataFrame) -> Sheet:
         columns = (Column(f"{what}, {meaning}", "file") for what in ("Variant", "Score"))
         return [f"Meaning {meaning}", *columns]
 
+    original = Text("Original", in_csv="Anchor")
     return Sheet(
         f"The sets in which {view.study.metrics[metric].label} fails",
-        [Column("Set", "file"), "Anchor", *headings("kept"), *headings("changed"), "Lost by"],
+        [Column("Set", "file"), original, *headings("kept"), *headings("changed"), "Lost by"],
         [
             row(group, view.study.pair(kept), view.study.pair(changed), gap)
             for group, kept, changed, gap in lost.itertuples()

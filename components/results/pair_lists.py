@@ -94,7 +94,7 @@ def of_slice(view: View, parts: list[str], metric: str) -> PairList:
     values = errors(view, metric).reindex(view.rows[inside])
     ordered = values.sort_values(ascending=False, key=abs, kind="stable")
     params = {"list": "slice", "slice": parts, "by": metric, **_kept(*FINDER, "most")}
-    return PairList(f"the slice “{' and '.join(parts)}”", ordered, "Phenomena", params, _ERROR)
+    return PairList(f"the slice “{view.slice_title(parts)}”", ordered, "Phenomena", params, _ERROR)
 
 
 def worst_graphs(view: View) -> PairList:

@@ -18,7 +18,8 @@ from components.state import address
 from components.state.view import View
 from semlens.analysis.disagreement import errors_of
 from semlens.analysis.hit_marks import HitMarker
-from semlens.export.tables.sheets import Cell, Drawn, Figure, Heading, Sheet
+from semlens.analysis.labels import are_variants
+from semlens.export.tables.sheets import Cell, Drawn, Figure, Heading, Sheet, Text
 from semlens.pairs import Pair
 from semlens.reports.report import provenance
 
@@ -156,7 +157,8 @@ def _file_sheet(view: View, ids: pd.Index) -> Sheet:
     """Every row, with both the scores and the errors."""
     titles = [view.study.metrics[name].label for name in view.scored]
     frame = view.study.frame.loc[ids, ["source", "gold", *view.scored]]
-    header = [*pair_header(view.about), "Source", "Rating", *titles]
+    kind = "Kind of variant" if are_variants(frame["source"]) else "Source"
+    header = [*pair_header(view.about), Text(kind, in_csv="Source"), "Rating", *titles]
     if view.rated:
         frame = pd.concat([frame, errors_of(view.study).loc[ids, view.scored]], axis=1)
         header += [f"{title} error" for title in titles]

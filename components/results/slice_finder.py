@@ -51,11 +51,11 @@ def slice_finder(view: View) -> None:
         return
     aside(
         f"{counted(search.tested, 'slice was', 'slices were')} tested: ",
-        "each tag and source, and each two of them. ",
+        "each row of the table above, and each two of them. ",
         "A combination is listed only if it stands out within both its parts.",
     )
     if search.found.empty:
-        notice("info", "No slice stands out at a false discovery rate of 5%.")
+        notice("info", "No slice stands out by more than chance (a false discovery rate of 5%).")
         return
     names = [metric, rival] if rival else [metric]
     sheet = found_sheet(
@@ -64,6 +64,7 @@ def slice_finder(view: View) -> None:
         [view.study.metrics[name].signature for name in names],
         view.scope,
         {name: address.read(name) or None for name in FINDER},
+        view.slice_labels,
     )
     show_sheet(sheet, "Slices found")
 

@@ -41,6 +41,7 @@ def show_errors(view: View, slices: Mapping[str, SliceSummary], titles: Mapping[
         "Rows in the figure",
         placeholder="All",
         select_all=False,
+        format_func=chart.label,
         **address.some_of("rows", chart.rows),
     )
     with drawing:
@@ -65,7 +66,7 @@ def show_slice(view: View, parts: list[str]) -> None:
         )
     listed = pair_lists.of_slice(view, parts, metric)
     errors, said = listed.values.dropna(), counted(len(listed.values), "pair has", "pairs have")
-    said += f" “{' and '.join(parts)}”."
+    said += f" “{view.slice_title(parts)}”."
     if not errors.empty:
         some = f"the {len(errors):,} with a score and a rating"
         said += (

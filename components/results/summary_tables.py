@@ -37,7 +37,7 @@ def show_summary(report: Summary, about: About, name: str, method: Method = "spe
 def _pooled(report: Summary, method: Method) -> list[Cell]:
     metrics = report["metrics"].values()
     figures = (correlation_cell(each[method]) for each in metrics)
-    return ["", Text("All, pooled", term="pooled"), max(each["n"] for each in metrics), *figures]
+    return ["", Text("All together", term="pooled"), max(each["n"] for each in metrics), *figures]
 
 
 def _leads(tests: Sheet, report: Summary, method: Method) -> Sheet:

@@ -8,6 +8,7 @@ from components.html.markup import as_text, aside, tag
 from components.state import address
 from components.state.view import View
 from semlens.analysis import tagging
+from semlens.analysis.labels import are_variants, variant_label
 from semlens.analysis.phenomena import language_note
 from semlens.analysis.search import SIDES, graph_hits, word_hits
 from semlens.analysis.selection import Selection, read_span, write_span
@@ -55,6 +56,8 @@ def show_chips(view: View) -> None:
     selection = view.selection
     with st.container(horizontal=True, gap="xsmall", key="filter-chips"):
         for number, (said, without) in enumerate(selection.conditions):
+            if without.sources != selection.sources and are_variants(selection.sources):
+                said = f"variant: {' or '.join(map(variant_label, selection.sources))}"
             st.button(
                 as_text(said[0].upper() + said[1:]),
                 key=f"chip-{number}",
@@ -97,7 +100,9 @@ def _sources(whole: View) -> tuple[str, ...]:
     offer = address.some_of("source", sources)
     if not sources:
         return ()
-    return tuple(st.multiselect("Source", placeholder="All", select_all=False, **offer))
+    label, plain = ("Kind of variant", variant_label) if are_variants(sources) else ("Source", str)
+    picked = st.multiselect(label, placeholder="All", select_all=False, format_func=plain, **offer)
+    return tuple(picked)
 
 
 def _ratings(scale: tuple[float, float] | None) -> tuple[float, float] | None:

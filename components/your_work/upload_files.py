@@ -28,26 +28,27 @@ LABELS = {
     "id": "Pair id",
     "amr_a": "Graph A",
     "amr_b": "Graph B",
-    "source": "Source",
-    "rater": "Rater of the row",
+    "source": "Source or genre",
+    "rater": "Who gave the rating",
     "raters": "A column for each rater",
     "set": "Contrast set",
     "variant": "Variant",
     "meaning": "Meaning kept or changed",
     "metrics": "Columns of scores to compare",
     "lower": "Lower is more alike in",
-    "slices": "Columns to slice by",
+    "slices": "Columns to group the pairs by",
     "texts": "Texts to show with a pair",
-    "header": "The first row holds",
+    "header": "Does the first row name the columns?",
     "sheet": "Sheet",
-    "pair_by": "Pair the graphs",
+    "pair_by": "Match the graphs of the two files",
 }
 _OTHER_CONTROLS = {
     "scale": "“Lowest” and “Highest possible rating”",
     **dict.fromkeys(("text_files", "graph_files"), "the upload field"),
 }
-_HEADER = {"Guess": None, "Names": True, "A pair": False}
-_PAIR_BY = {"Guess": None, "By id": "id", "In order": "order", "By sentence": "sentence"}
+_AUTOMATIC = "Let semlens decide"
+_HEADER = {_AUTOMATIC: None, "Yes": True, "No": False}
+_PAIR_BY = {_AUTOMATIC: None, "By id": "id", "In order": "order", "By sentence": "sentence"}
 _PREVIEW_ROWS, _PREVIEW_CHARACTERS = 4, 56
 _KEPT = "read from uploads"
 
@@ -158,7 +159,7 @@ def _look_into(uploads: list[Upload]) -> _Found:
 
 def _one_of(name: str, meanings: Mapping[str, T], key: str) -> T:
     picked = st.segmented_control(
-        LABELS[name], list(meanings), default="Guess", required=True, key=f"{name}-{key}"
+        LABELS[name], list(meanings), default=_AUTOMATIC, required=True, key=f"{name}-{key}"
     )
     return meanings[picked]
 

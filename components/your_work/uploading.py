@@ -106,7 +106,7 @@ def _preview(table: Table, key: str) -> None:
     layout = _corrected_layout(table, key)
     with top:
         uses: dict[str | None, str] = dict.fromkeys(layout.texts, "Text")
-        for names, use in (layout.slices, "Slice"), (layout.metrics, "Metric"):
+        for names, use in (layout.slices, "Group"), (layout.metrics, "Metric"):
             uses |= dict.fromkeys(names, use)
         uses |= dict.fromkeys(layout.raters, "Rater")
         upload_files.show_preview(table, uses | {n: _CHIPS[r] for r, n in layout.roles.items()})

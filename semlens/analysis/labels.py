@@ -6,12 +6,13 @@ from semlens.analysis.contrasts import ALL
 from semlens.analysis.tagging import SOURCE
 from semlens.datasets.corpora.probes import CHANGING, PRESERVING
 
-_VARIANTS = {ALL: "all comparisons", "same-frame": "same structure, other topic"}
+VARIANT = "variant: "
+_LABELS = {ALL: "all comparisons", "same-frame": "same structure on another topic"}
 
 
 def variant_label(name: str) -> str:
     """A kind of variant in plain words."""
-    return _VARIANTS.get(name, name)
+    return _LABELS.get(name, name)
 
 
 def are_variants(sources: Iterable[str]) -> bool:
@@ -29,5 +30,5 @@ def slice_labels(names: Iterable[str]) -> dict[str, str]:
     labels = {name: name for name in names}
     sources = {name: name.removeprefix(SOURCE) for name in labels if name.startswith(SOURCE)}
     if are_variants(sources.values()):
-        labels |= {name: f"variant: {variant_label(each)}" for name, each in sources.items()}
+        labels |= {name: VARIANT + variant_label(each) for name, each in sources.items()}
     return labels

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import pandas as pd
 
+from semlens.analysis.labels import slice_labels
 from semlens.analysis.phenomena import language_note
 from semlens.analysis.schema import MetricSummary, SliceSummary, Summary
 from semlens.analysis.summary import summarise, summarise_slices
@@ -199,7 +200,8 @@ def slice_headline(
     error = worst["error"] or 0
     return (
         f"{'One of the clearest failures' if is_tied else 'The clearest failure'} is "
-        f"{titles[metric]} on “{name}”: it finds those {counted(worst['rated'], 'pair')} "
+        f"{titles[metric]} on “{slice_labels(slices)[name]}”: "
+        f"it finds those {counted(worst['rated'], 'pair')} "
         f"{'more' if error > 0 else 'less'} alike than {raters(about)} do, by "
         f"{abs(error):.2f} standard deviations."
     )

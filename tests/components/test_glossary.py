@@ -39,7 +39,7 @@ def test_every_term_that_has_a_tooltip_is_in_the_glossary():
         for found in map(explained, ast.walk(ast.parse(file.read_text("utf-8"))))
         if isinstance(found, ast.Constant) and found.value
     }
-    assert {"spearman", "penman", "effect"} <= set(used)
+    assert {"spearman", "penman", "difference"} <= set(used)
     known = {name.lower() for name in GLOSSARY}
     assert {name: file for name, file in used.items() if name not in known} == {}
 

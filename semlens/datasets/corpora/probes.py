@@ -39,7 +39,7 @@ PROBES = Corpus(
     About(
         name="probes",
         title="Probe suite",
-        summary="30 anchor sentences, each against three variants that keep its meaning and "
+        summary="30 sentences, each against three variants that keep its meaning and "
         "seven that change it.",
         scale=(0, 5),
         rated_by="a language model (model-labelled)",

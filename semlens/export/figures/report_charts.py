@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from semlens.analysis.labels import slice_labels
 from semlens.analysis.schema import SliceSummary, Summary, interval_of
 from semlens.analysis.statistics.correlation import Method
 from semlens.base.lookup import look_up
@@ -80,7 +81,8 @@ def error_chart(slices: Mapping[str, SliceSummary], titles: Mapping[str, str]) -
         if each["error"] is not None
     ]
     axis = "Mean signed error (z-scores; above 0 is too alike)"
-    return DotChart("Error by phenomenon", axis, titles, estimates, [Reference(0)])
+    labels = slice_labels(slices)
+    return DotChart("Error by phenomenon", axis, titles, estimates, [Reference(0)], labels=labels)
 
 
 def _phenomena_chart(report: Summary) -> DotChart:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 from string import ascii_lowercase
 
+from semlens.analysis.labels import are_variants, variant_label
 from semlens.analysis.schema import (
     Lead,
     MetricSummary,
@@ -197,14 +198,18 @@ def _sources(report: Summary) -> Sheet:
 
     def row(method: Method, source: str) -> list[Cell]:
         found = [each["sources"][source] for each in metrics.values()]
-        name = Text(source, link=Link("Phenomena", {"slice": SOURCE + source}))
+        link = Link("Phenomena", {"slice": SOURCE + source})
+        name = Text(variant_label(source) if by_variant else source, link=link, in_csv=source)
         figures = (correlation_cell(each[method]) for each in found)
         return [method.title(), name, max(each["n"] for each in found), *figures]
 
     sources = sorted({source for each in metrics.values() for source in each["sources"]})
+    by_variant = are_variants(sources)
+    kind = "kind of variant" if by_variant else "source"
+    heading = Text(kind.capitalize(), in_csv="Source")
     return Sheet(
-        "Against the ratings, within each source",
-        [Column("Correlation", "file"), "Source", "Pairs", *(_named(report, n) for n in metrics)],
+        f"Against the ratings, within each {kind}",
+        [Column("Correlation", "file"), heading, "Pairs", *(_named(report, n) for n in metrics)],
         [row(method, source) for method in METHODS for source in sources],
         best="row",
         style="grid wide counted",

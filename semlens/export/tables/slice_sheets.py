@@ -1,9 +1,11 @@
 """Tables of slices: each metric's error on them, what the finder found, and how tags are given."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
+from semlens.analysis.labels import VARIANT, slice_labels, variant_label
 from semlens.analysis.phenomena import PHENOMENA, tagger_accuracy
 from semlens.analysis.raters import DISPUTED
 from semlens.analysis.schema import SliceError, SliceSummary
@@ -27,6 +29,11 @@ __all__ = ["accuracy_sheet", "found_sheet", "phenomena_sheet", "rules_sheet"]
 
 _FULL_SHADE = 1.5  # z-scores of error
 _LEAST_Q = 0.001
+_HEADINGS = {
+    LABEL: "Labelled by the corpus's authors",
+    SOURCE: "Sources",
+    VARIANT: "Kinds of variant",
+}
 _SIGNED_ERROR = (
     "The signed error is a metric's z-score minus the rating's: above 0, the metric finds the "
     "pairs too alike. * The interval excludes 0."
@@ -59,11 +66,13 @@ def phenomena_sheet(
         yield from (each["rated"], each["mean"]) if rated else (each["n"],)
 
     kinds: dict[str, list[list[Cell]]] = {}
+    labels = slice_labels(slices)
     for name, found in slices.items() if titles else ():
-        kind, short = _kind(name)
+        kind, short = _kind(labels[name])
         figures = (cell for m in titles for cell in cells(name, m, found["metrics"][m]))
         label = Text(short, tip=PHENOMENA.get(name, ""))
-        kinds.setdefault(kind, []).append([kind, label, name, found["n"], *figures])
+        in_files = Text(labels[name], in_csv=name)
+        kinds.setdefault(kind, []).append([kind, label, in_files, found["n"], *figures])
     return Sheet(
         "Error by phenomenon, with 95% intervals" if rated else "Mean score by phenomenon",
         header,
@@ -82,24 +91,30 @@ def found_sheet(
     signatures: Sequence[str],
     scope: str,
     kept: Params,
+    labels: Mapping[str, str],
 ) -> Sheet:
     """What the slice finder found.
 
-    `titles` has the metric, and then its rival if it has one. Links carry the `kept` parameters.
+    `titles` has the metric, and then its rival if it has one. Links carry the `kept` parameters,
+    and `labels` has the words for each slice.
     """
     title, *rival = titles.values()
     if rival:
         heading = f"Where {title} beats {rival[0]}"
         meaning = f"How much nearer to the rating {title} is than {rival[0]}, in z-scores."
-        measure = Text("Lead inside", tip=meaning)
+        measure = Text("Lead", tip=meaning, in_csv="Lead inside")
     else:
         heading = f"Where {title} is worst"
         meaning = "The mean size of the signed errors, whichever their sign."
         measure = Text("Size of error", tip=meaning)
-    effect = Text("Effect", tip="Inside the slice minus elsewhere.")
+    effect = Text("Difference", tip="On the pairs of the slice, minus elsewhere.", in_csv="Effect")
     rows: list[list[Cell]] = [
         [
-            Text(listed(row["parts"]), link=_pairs_of(row["parts"], list(titles)[-1], kept)),
+            Text(
+                listed([labels[part] for part in row["parts"]]),
+                link=_pairs_of(row["parts"], list(titles)[-1], kept),
+                in_csv=listed(row["parts"]),
+            ),
             row["n"],
             Figure(row["inside"], form=".2f"),
             Figure(row["outside"], form=".2f"),
@@ -114,7 +129,7 @@ def found_sheet(
         measure,
         "Elsewhere",
         effect,
-        Text("q", term="q"),
+        Text("p, adjusted", term="adjusted p", in_csv="q"),
     ]
     key = [f"{measure.text}: {meaning[0].lower()}{meaning[1:]}"]
     return Sheet(heading, header, rows, signatures=signatures, scope=scope, key=key)
@@ -131,15 +146,20 @@ def accuracy_sheet() -> Sheet:
     def share(value: float, hits: int, total: int, why: str = "") -> Figure:
         return Figure(value, form=".2f", why=why, note=f"{hits} of {total}")
 
+    def plainly(text: str) -> Text:
+        return Text(re.sub(r"\w+-\w+", lambda name: variant_label(name[0]), text), in_csv=text)
+
     rows: list[list[Cell]] = [
         [
             row["tag"],
-            f"{row['dataset']}: {row['reference']}"
-            + (" (model-labelled)" if row["dataset"] == "probes" else ""),
+            plainly(
+                f"{row['dataset']}: {row['reference']}"
+                + (" (model-labelled)" if row["dataset"] == "probes" else "")
+            ),
             share(row["precision"], row["both"], row["tagged"], "never given"),
             share(row["recall"], row["both"], row["labelled"]),
             *(row[key] for key in ("both", "tagged", "labelled")),
-            row["also_given_to"],
+            plainly(row["also_given_to"]),
         ]
         for row in tagger_accuracy().to_dict("records")
     ]
@@ -171,7 +191,7 @@ def _error(each: SliceError) -> Figure:
 
 def _kind(name: str) -> tuple[str, str]:
     """The heading that a slice is listed under, and its name there."""
-    for prefix, heading in (LABEL, "Labelled by the corpus's authors"), (SOURCE, "Sources"):
+    for prefix, heading in _HEADINGS.items():
         if name.startswith(prefix):
             return heading, name.removeprefix(prefix)
     if name.startswith((MINE, SAVED)) or name == PARSER_ERROR:
