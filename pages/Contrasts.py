@@ -4,6 +4,7 @@ import streamlit as st
 
 from components.html.markup import aside, lead, notice, show, tag
 from components.results import contrast_results
+from components.results.overview import probes_caution
 from components.shell.frame import start_page
 from components.shell.progress_bars import in_turn
 from components.shell.sidebar import choose_view, describe, stop_if_empty
@@ -38,7 +39,7 @@ if not Contrasts(view.study.dataset, view.frame):
     st.stop()
 
 stop_if_empty(view)
-report = in_turn(view.summary, "Resampling")
+report = in_turn(view.summary, "Working out the intervals")
 if not win_rates(report):
     if view.scored:
         notice("info", "No set has scores for both a kept and a changed variant.")
@@ -50,6 +51,7 @@ if address.read("by") or address.read("variant"):
 
 lead(f"{contrast_headline(report)} {blind_spot(report)}")
 describe(view)
+show(probes_caution(view.about))
 contrast_results.show_profile(view, report)
 contrast_results.show_tables(view, report)
 if view.about.summary:

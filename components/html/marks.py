@@ -26,7 +26,9 @@ def ticks_around(low: float, high: float) -> list[float]:
         first, last = math.floor(round(low / step, 6)), math.ceil(round(high / step, 6))
         if last - first <= _MOST_STEPS:
             break
-    return [round(at * step, 2) for at in range(min(first, last - 1), last + 1)]
+    if first == last:
+        first, last = (first - 1, last) if high > 0 else (first, last + 1)
+    return [round(at * step, 2) for at in range(first, last + 1)]
 
 
 def track(

@@ -9,10 +9,11 @@ from components.state import address
 from components.state.view import View
 from semlens.analysis.diagnosis import standing
 from semlens.analysis.disagreement import errors_of
+from semlens.analysis.labels import variant_label
 from semlens.analysis.schema import Summary
 from semlens.base.wording import typeset
 from semlens.pairs import Pair
-from semlens.reports.contrast_findings import blind_spot, weak_spots
+from semlens.reports.contrast_findings import record, weak_spots
 
 _FAILURE = "See the most telling failure"
 _NO_ERROR = 1e-9
@@ -20,25 +21,42 @@ _NO_ERROR = 1e-9
 
 def ways_in(report: Summary, view: View | None) -> Markup:
     """Cards that are links. Without the pairs, there is no failure to open."""
-    failure = view and (_blind_spot(report) or _largest_error(view) or _most_disputed(view))
+    failure = view and (_blind_spot(report, view) or _largest_error(view) or _most_disputed(view))
     typing = _card(
         "Type a pair",
         address.href("Sandbox"),
-        "Any two sentences: their meaning graphs, every score, and the reasons for it.",
+        "Any two sentences of yours: their graphs, every score, and why.",
     )
     uploading = _card(
         "Bring your data",
         address.href("Data"),
-        "A spreadsheet of sentence pairs, with or without ratings. Every page then works on it.",
+        "A spreadsheet of sentence pairs, with or without ratings.",
     )
     return tag("nav.ways-in", failure, typing, uploading, aria_label="Ways in")
 
 
-def _blind_spot(report: Summary) -> Markup | None:
-    if not (spots := weak_spots(report)) or spots[0].figures["rate"] == 1:
+def _blind_spot(report: Summary, view: View) -> Markup | None:
+    """The worst set of the metric and change of meaning that fail most clearly."""
+    if not (spots := weak_spots(report)):
         return None
-    link = address.href("Contrasts", {"variant": spots[0].variant, "by": spots[0].metric})
-    return _card(_FAILURE, link, blind_spot(report))
+    metric, variant, figures = spots[0]
+    if (lost := view.contrasts.losses(metric, variant)).empty:
+        return None
+    worst = lost.iloc[0]
+    kept, changed = view.study.pair(worst["kept"]), view.study.pair(worst["changed"])
+    texts = {
+        "Original": kept.sentence_a,
+        "Reworded": kept.sentence_b,
+        "Changed": changed.sentence_b,
+    }
+    lines = (tag("q", text, dir="auto", data_role=role) for role, text in texts.items() if text)
+    said = (
+        f"{metric_styles.title(metric)} finds the changed one "
+        f"{'closer' if worst['lead'] else 'just as close'} to the original. "
+        f"On “{variant_label(variant)}” it {record(figures)}."
+    )
+    link = address.href("Contrasts", {"variant": variant, "by": metric})
+    return _card(_FAILURE, link, join(lines, said))
 
 
 def _largest_error(view: View) -> Markup | None:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from components.state.session import workspace
 from semlens import notebook
+from semlens.analysis.contrasts import Contrasts
 from semlens.analysis.disagreement import z_scores
 from semlens.analysis.labels import slice_labels
 from semlens.analysis.parser_scores import evaluate_parser
@@ -89,6 +90,12 @@ class View:
         return bool(self.frame["gold"].count())
 
     @property
+    def contrasts(self) -> Contrasts:
+        return self.once(
+            "contrasts", lambda: Contrasts(self.study.dataset, self.frame[self.scored])
+        )
+
+    @property
     def shown_study(self) -> Study:
         return self.study if len(self.rows) == len(self.study.frame) else self.study.only(self.rows)
 
@@ -108,6 +115,9 @@ class View:
     def slice_labels(self) -> dict[str, str]:
         """What a reader is told that each slice is called."""
         return slice_labels(self.slice_names)
+
+    def slice_title(self, parts: Sequence[str]) -> str:
+        return " and ".join(self.slice_labels.get(part, part) for part in parts)
 
     def slices_of(self, id_: str) -> list[str]:
         return self.slices.of(self.study.pair(id_))

@@ -54,12 +54,12 @@ def left_part(figure):
 
 @pytest.mark.parametrize(("script", "name"), [("", "Smatch against"), ("Disagreement", "Variance")])
 def test_a_point_opens_its_pair_at_the_top_in_one_step_of_history(page, serve, script, name):
-    visit(page, f"{serve('app.py')}/{script}?{BAKER}")
+    visit(page, f"{serve('app.py')}/{script}?{BAKER}{'' if script else '&open=pairs'}")
     figure, steps = chart(page, name), page.evaluate("history.length")
     sentence = point_at(page, figure, figure.locator(".point").first).split("B: ")[1]
     page.mouse.down()
     page.mouse.up()
-    expect(page.locator(".pair-text p").last).to_contain_text(sentence[:40])
+    expect(page.locator('[data-sentence="b"]')).to_contain_text(sentence[:40])
     settle(page)
     assert page.locator(".stMain").evaluate("(main) => main.scrollTop") == 0
     assert page.evaluate("history.length") == steps + 1
@@ -88,7 +88,9 @@ def test_a_lasso_lists_its_pairs_and_is_still_there_after_a_look_at_one(page, se
 
 def test_the_chart_zooms(page, serve):
     visit(page, f"{serve('app.py')}/?{BAKER}")
+    page.get_by_text("Every pair as a point").click()
     figure = chart(page, "Smatch against")
+    assert "open=pairs" in page.url
     figure.get_by_role("button", name="Zoom", exact=True).click()
     drag(page, left_part(figure)[::2])
     page.wait_for_function(
@@ -110,8 +112,8 @@ def test_a_dot_opens_the_pairs_whose_mean_it_is(page, serve):
 
 
 def test_a_figure_downloads_for_print(page, serve):
-    visit(page, f"{serve('app.py')}/?{BAKER}")
-    page.get_by_role("button", name="Figure, one column wide").click()
+    visit(page, f"{serve('app.py')}/?{BAKER}&open=differences")
+    page.locator(".st-key-folds").get_by_role("button", name="Figure, one column wide").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="SVG").click()
     svg = Path(download.value.path()).read_text("utf-8")

@@ -42,13 +42,7 @@ def upload(page, url, *paths):
 
 
 def keep_only_smatch(page):
-    for title in (
-        "S²match",
-        "S²match in context",
-        "lensmatch (trained)",
-        "Sentence-BERT",
-        "BERTScore",
-    ):
+    for title in ("S²match", "lensmatch (trained)", "Sentence-BERT", "BERTScore"):
         page.locator(".stMain").get_by_text(title, exact=True).click()
         settle(page)
 
@@ -76,7 +70,7 @@ def test_a_spreadsheet_becomes_a_study_that_opens_elsewhere(page, url, serve, tm
     keep_only_smatch(page)
     page.get_by_role("button", name="Make the study").click()
     expect(page.locator(".lead")).to_contain_text("On these 12 pairs")
-    expect(page.locator(".st-key-table-differences")).to_contain_text("BLEU")
+    expect(page.locator(".st-key-table-correlations")).to_contain_text("BLEU")
     expect(page.locator(".js-plotly-plot").first).to_be_visible()
     expect(page.locator("img[src=x]")).to_have_count(0)
 
@@ -96,7 +90,7 @@ def test_a_spreadsheet_becomes_a_study_that_opens_elsewhere(page, url, serve, tm
     page.get_by_role("button", name="Open this study").click()
     expect(page.locator(".lead")).to_contain_text("On these 12 pairs")
     go_to(page, "Pair")
-    expect(page.locator(".pair-text p").first).to_have_text(MARKUP)
+    expect(page.locator('[data-sentence="a"]')).to_have_text(MARKUP)
     expect(score(page, "column:BLEU")).to_have_text("0.000")
     page.get_by_role("button", name="Download the graphs").click()
     assert download(page, "PDF").read_bytes().startswith(b"%PDF")

@@ -150,7 +150,7 @@ def test_a_pair_opens_in_the_sandbox_with_its_graphs(page, serve):
     visit(page, f"{serve('app.py')}/Pair?dataset=probes&metrics=smatch&source=paraphrase")
     expected, sentence = (
         score(page, "smatch").inner_text(),
-        page.locator(".pair-text p").last.inner_text(),
+        page.locator('[data-sentence="b"]').inner_text(),
     )
     page.get_by_role("link", name="Open in sandbox").click()
     expect(page.get_by_label("Sentence B")).to_have_value(sentence)

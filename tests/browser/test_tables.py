@@ -11,7 +11,8 @@ def downloaded(page, label):
 
 
 def test_a_tables_file_states_the_filter_and_follows_the_latex_options(page, serve):
-    visit(page, f"{serve('app.py')}/?dataset=probes&metrics=smatch&metrics=sbert&rating=1_5")
+    query = "dataset=probes&metrics=smatch&metrics=sbert&rating=1_5&open=correlations"
+    visit(page, f"{serve('app.py')}/?{query}")
     page.locator(".st-key-download-correlations").get_by_role("button").click()
     kept = sum(pair.gold >= 1 for pair in load_dataset("probes").pairs)
     assert f"{kept} of 300 pairs: " in downloaded(page, "CSV")

@@ -48,7 +48,7 @@ def test_a_cell_of_the_phenomena_opens_its_pairs(page, serve):
     visit(page, f"{serve('app.py')}/Phenomena?dataset=probes")
     row = page.locator("tr", has_text="roles swapped").first
     count = int(row.locator("td").nth(1).inner_text())
-    row.locator("td.heat a").nth(4).click()
+    row.locator("td.heat a").nth(3).click()
     expect(page.locator(".lead")).to_contain_text(
         f"{count} pairs have “roles swapped”. Sentence-BERT"
     )
@@ -86,6 +86,9 @@ def test_compute_runs_a_setting_that_is_not_stored_and_keeps_the_result(page, se
 def test_with_no_corpus_it_opens_on_the_probes_and_keeps_the_sts16_summary(page, serve, tmp_path):
     visit(page, serve("app.py", SEMLENS_MIRROR=tmp_path))
     expect(page.get_by_text("the ratings model-labelled")).to_be_visible()
-    page.get_by_role("link", name="Open the paper's 1,138 pairs").click()
+    expect(page.get_by_text("These probes can't say which metric is best")).to_be_visible()
+    page.get_by_role("link", name="Open 1,138 pairs rated by people").click()
     expect(page.get_by_text("semlens fetch sts16")).to_be_visible()
+    settle(page)
+    page.get_by_text("Beside the 2022 paper's figures").click()
     expect(page.locator("table.prose")).to_contain_text("0.540 = 0.54")

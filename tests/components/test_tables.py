@@ -1,6 +1,8 @@
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from markupsafe import Markup
 
 from components.shell.tables import drawn
@@ -62,12 +64,19 @@ def test_a_mark_is_shown_only_where_it_is_explained():
     assert texts(page_of(Sheet("", ["r"], rows, key=["* Odd."])), "td") == ["0.000"]
 
 
-def test_dots_share_a_line_that_reaches_below_zero_only_if_one_does():
-    def first_dot(*values):
-        rows = [[Figure(value, picture=Dot())] for value in values]
-        return page_of(Sheet("", ["r"], rows)).find(".//i[@class='people']").get("style")
+@given(st.lists(st.floats(-1, 1), min_size=1, max_size=4))
+def test_a_dot_lies_where_the_labels_of_its_axis_say(values):
+    page = page_of(Sheet("", ["r"], [[Figure(value, picture=Dot())] for value in values]))
+    low, *_, high = (float(each.text.replace("−", "-")) for each in page.find(".//tfoot//span"))
+    places = [float(each.get("style")[5:-1]) for each in page.findall(".//i[@class='people']")]
+    assert [low + (high - low) * place / 100 for place in places] == pytest.approx(values, abs=2e-3)
+    assert -1 <= low < high <= 1
 
-    assert (first_dot(0.5, 0.1), first_dot(0.5, -0.1)) == ("left:50.0%", "left:75.0%")
+
+def test_csv_keeps_the_names_that_a_reader_is_spared():
+    sheet = Sheet("", [Text("p, adjusted", in_csv="q")], [[Text("Plain", in_csv="raw")]])
+    assert render(sheet, "csv") == "q\nraw\n"
+    assert render(sheet, "text").split() == ["p,", "adjusted", "Plain"]
 
 
 def test_a_crowded_table_has_its_small_print_in_tooltips():

@@ -20,6 +20,14 @@ def titles(*names, **settings):
     return [each.title for each in metrics_for().choose(names, settings).values()]
 
 
+def test_the_dashboard_opens_on_the_papers_four_and_lensmatch_or_on_a_saved_studys_own():
+    offered = metrics_for()
+    assert offered.featured == ["smatch", "s2match", "lensmatch", "sbert", "bertscore"]
+    named = offered.choose(["s2match-context"])
+    assert offered.with_saved(named).featured == ["s2match-context"]
+    assert offered.including(named.values(), usual=True).featured[-1] == "s2match-context"
+
+
 def test_the_usual_metrics_are_the_six_and_sand_for_relatedness():
     six = ["smatch", "s2match", "s2match-context", "lensmatch", "sbert", "bertscore"]
     assert metrics_for().usual == six

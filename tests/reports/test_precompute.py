@@ -109,9 +109,11 @@ def test_precomputing_again_writes_the_same_folder(tmp_path, cache):
 
 @pytest.mark.corpus
 @pytest.mark.parametrize("name", [name for name, each in DATASETS.items() if each.about.scale])
-def test_the_shipped_report_is_of_the_shipped_scores(name):
+@pytest.mark.parametrize("which", ["usual", "featured"])
+def test_the_shipped_report_is_of_the_shipped_scores(name, which):
     dataset = loaded(name)
-    metrics = metrics_for(dataset.about.language, dataset.about.rated_for).choose().values()
+    offered = metrics_for(dataset.about.language, dataset.about.rated_for)
+    metrics = offered.choose(getattr(offered, which)).values()
     frame, report = running.open_study(dataset, metrics).frame, shipped_report(name, metrics)
     for metric in metrics:
         expected = correlate(frame[metric.name], frame["gold"], "spearman")

@@ -88,4 +88,6 @@ def _scores_and_evidence(id_: str, names: list[str]) -> None:
             score_cards.score_card(metrics[n], scores[n], places.get(n)) for n in names
         )
     )
-    evidence.why_this_score(study.pair(id_), metrics, scores)
+    chosen = evidence.choose_metric(metrics, has_graphs=False)
+    with chosen.evidence:
+        evidence.why_this_score(study.pair(id_), chosen.explained, scores[chosen.explained.name])

@@ -25,7 +25,8 @@ function drawSentence(own, data, isLong) {
   const text = own.sentence.length
     ? drawWords(own, data.rows)
     : !data.sentence && html("p", { class: "absent" }, data.titles[own.side]);
-  const tag = html("span", { class: "side-tag" }, data.names[own.side]);
+  const isTitled = !own.sentence.length && !data.sentence; // and so named already
+  const tag = !isTitled && html("span", { class: "side-tag" }, data.names[own.side]);
   return html("div", { class: isLong || data.sentence ? "sentence long" : "sentence" }, tag, text);
 }
 
