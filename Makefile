@@ -1,11 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
-APT := $(if $(filter 0,$(shell id -u)),,sudo) sh -c 'apt-get update -q && apt-get install -qy "$$@"' apt
+APT := $(if $(filter 0,$(shell id -u)),,sudo) sh -c 'apt-get update -q && DEBIAN_FRONTEND=noninteractive apt-get install -qy "$$@"' apt
+GRAPHVIZ_NEEDS := libx11-6 libxext6 libxrender1 libglib2.0-0 libexpat1
 
 .PHONY: run test check lint browser requirements
 
 run: .venv/.installed
-	$(BIN)/semlens serve $(ARGS)
+	@echo "Starting semlens"
+	@$(BIN)/semlens serve $(ARGS)
 
 test: .venv/.installed browser
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
@@ -25,16 +27,19 @@ browser: .venv/.installed
 		|| $(BIN)/playwright install --with-deps chromium
 
 .venv/.packages: requirements.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt
-	$(BIN)/pip install --no-deps -e .
-	touch $@
+	@command -v $(firstword $(PYTHON)) >/dev/null || { echo "There is no $(PYTHON). semlens needs" \
+		"Python 3.11 or later: get it from https://www.python.org/downloads/." >&2; exit 1; }
+	@$(PYTHON) deploy/install.py
+	@touch $@
 
 .venv/.installed: .venv/.packages
 	@# Slim Linux images lack the libraries that the bundled Graphviz links to.
 	@$(BIN)/python -c "import pygraphviz" 2>/dev/null \
-		|| $(APT) libx11-6 libxext6 libxrender1 libglib2.0-0 libexpat1
-	touch $@
+		|| { echo "Adding the system libraries that draw graphs. This may ask for your password."; \
+			$(APT) $(GRAPHVIZ_NEEDS) >/dev/null; } \
+		|| { echo "Install these with your package manager, then run this again:" \
+			"$(GRAPHVIZ_NEEDS) (as Debian names them)." >&2; exit 1; }
+	@touch $@
 
 # Needs uv. CUDA's packages are left to torch, so that a CPU build of it installs none.
 # macOS 13 needs older wheels of three packages, and Python 3.15 a newer torch.
