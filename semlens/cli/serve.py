@@ -1,6 +1,8 @@
 """`semlens serve`."""
 
+import errno
 import os
+import socket
 import threading
 import time
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from typer import Option
 
 from semlens.base import limits, paths
 from semlens.cli.terminal import progress_bar
+from semlens.errors import InputError
 from semlens.server import hosting, preloading
 
 
@@ -51,6 +54,7 @@ def serve_by_default(context: typer.Context, server: ServerOptions) -> None:
 
 def serve(server: ServerOptions) -> None:
     """Serve the dashboard."""
+    _check_port(server)
     from streamlit.web.cli import main as streamlit
 
     chosen = {
@@ -83,14 +87,47 @@ def serve(server: ServerOptions) -> None:
 
         served_classes()  # refuses a folder that can't be used
     flags = [f"--server.{name}={value}" for name, value in options.items() if value != ""]
-    threading.Thread(target=_read_ahead, daemon=True).start()
+    # Streamlit's own welcome addresses programmers, and asks an outside service for our address.
+    flags.append("--logger.hideWelcomeMessage=true")
+    threading.Thread(target=_once_listening, args=(server,), daemon=True).start()
     streamlit(["run", str(paths.dashboard() / "app.py"), *flags])
 
 
-def _read_ahead() -> None:
-    """Import what the first page needs while the browser is busy loading Streamlit."""
+def _check_port(server: ServerOptions) -> None:
+    """Refuse a port that is taken, before any model is loaded."""
+    family = socket.AF_INET6 if ":" in server.host else socket.AF_INET
+    try:
+        socket.create_server((server.host, server.port), family=family).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:  # other faults are Streamlit's to mend or report
+            raise InputError(
+                f"port {server.port} is in use, perhaps by a semlens that is still running. Stop "
+                'that, or choose another port with --port, as in: make run ARGS="--port 8600"'
+            ) from None
+
+
+def _once_listening(server: ServerOptions) -> None:
+    """Say where the dashboard is, then import what its first page needs while a browser loads."""
     from streamlit.runtime import RuntimeState, exists, get_instance
 
     while not exists() or get_instance().state is RuntimeState.INITIAL:
         time.sleep(0.02)
+    print(_welcome(server), flush=True)
     preloading.import_core()
+
+
+def _welcome(server: ServerOptions) -> str:
+    from streamlit import get_option
+    from streamlit.web.server.server_util import get_display_address, get_url
+
+    from semlens.server.network import addresses_for_others
+
+    url = get_url(get_display_address(server.host))
+    others = [each for each in addresses_for_others(url, server.host, server.port) if each != url]
+    lines = [
+        f"semlens is running at {url}",
+        *(f"Other computers can reach it at {each}" for each in others[:1]),
+        "Open it in a browser." if get_option("server.headless") else "It opens in your browser.",
+        "Leave this window open while you work. Ctrl-C stops semlens.",
+    ]
+    return "\n".join(lines)
