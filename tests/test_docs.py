@@ -57,6 +57,11 @@ def test_every_link_leads_to_a_file_and_heading(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
+def test_the_only_picture_is_the_readmes():
+    shown = re.findall(r'<img src="(.*?)"', (ROOT / "README.md").read_text("utf-8"))
+    assert [ROOT / path for path in shown] == list((ROOT / "docs").glob("*.png"))
+
+
 def test_the_readmes_correlations():
     (_, *titles), rows = table("README.md", "| Dataset | Smatch")
     for dataset, *cells in rows:
