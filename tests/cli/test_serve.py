@@ -4,11 +4,12 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from tests.browser.conftest import free_port
+from tests.browser.conftest import PATIENCE_SECONDS, free_port
 
 # Streamlit's own choice whether to open a browser, with no browser and no models.
 SERVE = """
@@ -36,10 +37,13 @@ def test_it_says_where_it_runs_and_opens_a_browser_only_on_a_desktop(display, fl
     variables.pop("STREAMLIT_SERVER_HEADLESS", None)
     command = [sys.executable, "-c", SERVE, "--port", str(port), "--base-path", "/lens", *flags]
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, text=True) as server:
+        deadline = threading.Timer(PATIENCE_SECONDS, server.kill)
+        deadline.start()
         try:
-            said = "".join(server.stdout.readline() for _ in range(3))
+            said = "".join(server.stdout.readline() for _ in range(4 if opens else 3))
             build_opener(ProxyHandler({})).open(f"{url}/_stcore/health").close()
         finally:
+            deadline.cancel()
             server.terminate()
         said += server.stdout.read()
     assert f"semlens is running at {url}" in said and "Streamlit" not in said
