@@ -50,6 +50,7 @@ class Pair:
 
     In a contrast set, `group` names the set, `contrast` how sentence b departs from a, and
     `meaning` whether it keeps a's. Where each rater's `ratings` are known, `gold` is their mean.
+    Where two systems are held against gold graphs, `group` is the gold graph's id.
     `labels` are the phenomena that a corpus's authors list for it, and `graph_problem` says why
     a graph is absent. `slices` come from a user's own columns, each as "column: value",
     and so do `texts`, such as a judge's rationale, each with its heading. Its dataset sets `sides`.

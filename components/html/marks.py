@@ -12,6 +12,7 @@ from semlens.export.figures.palette import RATING_COLOUR
 
 Z_REACH = 3
 _STEPS, _MOST_STEPS = (0.05, 0.1, 0.2, 0.5), 5
+_STEPS_NEAR_ZERO = (0.005, 0.01, 0.02, *_STEPS)  # where differences lie
 _FEW_LANES, _LANE_REMS = 6, 0.45
 _ABOVE, _BELOW = "#b5479c", "#4f9a3c"  # neither is a metric's colour
 
@@ -22,13 +23,13 @@ def ticks_around(low: float, high: float) -> list[float]:
     >>> ticks_around(0.47, 0.82), ticks_around(1, 1)
     ([0.4, 0.5, 0.6, 0.7, 0.8, 0.9], [0.95, 1.0])
     """
-    for step in _STEPS:
+    for step in _STEPS_NEAR_ZERO if low <= 0 <= high else _STEPS:
         first, last = math.floor(round(low / step, 6)), math.ceil(round(high / step, 6))
         if last - first <= _MOST_STEPS:
             break
     if first == last:
         first, last = (first - 1, last) if high > 0 else (first, last + 1)
-    return [round(at * step, 2) for at in range(first, last + 1)]
+    return [round(at * step, 3) for at in range(first, last + 1)]
 
 
 def track(
@@ -42,6 +43,8 @@ def track(
         start, end = (_along(bound, *ends) for bound in interval)
         style = f"left:{start};right:calc(100% - {end});--metric:{_colour(metric)}"
         parts.insert(0, tag("i.span", style=style))
+    if ends[0] < 0 <= ends[1]:
+        parts.insert(0, tag("i.zero", style=f"left:{_along(0, *ends)}"))
     return tag("span.track", parts, style=f"--steps:{len(ticks) - 1}", aria_hidden="true")
 
 

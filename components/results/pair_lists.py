@@ -16,6 +16,7 @@ from components.shell.downloads import show_sheet
 from components.state import address
 from components.state.view import View
 from semlens.analysis.disagreement import disagreement, errors_of
+from semlens.analysis.parser_comparison import ROLES, TwoSystems, two_systems
 from semlens.errors import InputError
 from semlens.export.tables.sheets import Cell, Column, Drawn, Figure, Heading, Sheet, Text
 from semlens.pairs import SYSTEM_AND_GOLD, About, Pair
@@ -25,6 +26,7 @@ from semlens.reports.report import provenance
 
 LENGTH = {"default": 10, "low": 1, "high": LONGEST_LIST}
 FINDER = ("find", "rival", "size")  # the slice finder's choices
+WINS = dict(zip(ROLES, ("wins", "losses"), strict=True))  # the list of each system's wins
 PAIR_HEADER: Sequence[Heading] = (
     "Pair",
     Column("Sentences", "page"),
@@ -106,6 +108,19 @@ def worst_graphs(view: View) -> PairList:
     return PairList("the worst graphs", ordered, "", {"list": "worst"})
 
 
+def won_graphs(view: View, systems: TwoSystems, kind: str) -> PairList:
+    """The graphs that one of two systems wins, as the pairs of the system that is being read."""
+    winner = list(WINS.values()).index(kind)
+    try:
+        wins = view.parser_comparison["comparison"]["wins"][ROLES[winner]]
+    except InputError:  # as the Overview says
+        wins = []
+    is_loser = any(both[1 - winner].id == address.read("id") for both in systems.pairs.values())
+    ids = [systems.pairs[each["id"]][winner ^ is_loser].id for each in wins]
+    title = f"the graphs where {systems.names[winner]} wins"
+    return PairList(title, pd.Series(index=ids, dtype=float), "", {"list": kind})
+
+
 def noted(view: View) -> PairList:
     ids = view.rows[view.rows.isin(list(view.notes))]
     return PairList(
@@ -133,7 +148,10 @@ def _picked(view: View) -> pd.Series:
 
 def named_in_url(view: View) -> PairList:
     """The list that the user came from, or else all the pairs that pass the filters."""
-    kind, metric = address.choice("list", _KINDS), address.choice("by", view.scored)
+    kind, metric = (
+        address.choice("list", (*_KINDS, *WINS.values())),
+        address.choice("by", view.scored),
+    )
     if kind in ("most", "least", "all") and len(compared(view)) > 1:
         return by_variance(view, kind)
     if kind in ("above", "below") and metric:
@@ -146,6 +164,8 @@ def named_in_url(view: View) -> PairList:
         return _lassoed(view)
     if kind == "worst" and "smatch" in view.scored:
         return worst_graphs(view)
+    if kind in WINS.values() and (systems := two_systems(view.study.dataset)):
+        return won_graphs(view, systems, kind)
     if kind == "notes":
         return noted(view)
     if kind:

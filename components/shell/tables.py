@@ -105,6 +105,7 @@ def _ticks(sheet: Sheet) -> list[float]:
     """The steps of the one axis that a sheet's dots share. None, without dots."""
     dots = _dots(cell for row in sheet.rows for cell in row)
     ends = [end for dot in dots for end in (dot.value or 0, *(dot.interval or ())) if end == end]
+    ends += [0 for dot in dots if isinstance(dot.picture, Dot) and dot.picture.is_difference]
     return marks.ticks_around(min(ends), max(ends)) if ends else []
 
 

@@ -13,6 +13,7 @@ from semlens import notebook
 from semlens.analysis.contrasts import Contrasts
 from semlens.analysis.disagreement import z_scores
 from semlens.analysis.labels import slice_labels
+from semlens.analysis.parser_comparison import compare_parsers
 from semlens.analysis.parser_scores import evaluate_parser
 from semlens.analysis.schema import Json, SliceSummary, Summary
 from semlens.analysis.selection import Selection
@@ -150,6 +151,10 @@ class View:
     @property
     def parser_scores(self) -> Json:
         return self.once("parser", lambda: evaluate_parser(self.shown_study))
+
+    @property
+    def parser_comparison(self) -> Json:
+        return self.once("two parsers", lambda: compare_parsers(self.study, self.rows))
 
     def _shipped(self) -> Summary | None:
         """The stored report, if it is of just these pairs and metrics. Resampling takes seconds."""

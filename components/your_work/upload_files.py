@@ -1,5 +1,6 @@
 """From uploaded files to a table, and the preview of how it is read."""
 
+import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -8,14 +9,17 @@ from markupsafe import Markup
 
 from components.html.markup import join, notice, show, tag
 from components.shell.tables import drawn
-from semlens.datasets.tables import Table
+from semlens.datasets.tables import Table, told_apart
 from semlens.datasets.user_files import (
     Upload,
+    UserFile,
     are_graph_files,
     likeliest_sheet,
+    read_two_systems,
     read_upload,
     sheet_names,
 )
+from semlens.errors import InputError
 from semlens.export.tables.sheets import Drawn, Sheet
 
 T = TypeVar("T")
@@ -50,6 +54,7 @@ _AUTOMATIC = "Let semlens decide"
 _HEADER = {_AUTOMATIC: None, "Yes": True, "No": False}
 _PAIR_BY = {_AUTOMATIC: None, "By id": "id", "In order": "order", "By sentence": "sentence"}
 _PREVIEW_ROWS, _PREVIEW_CHARACTERS = 4, 56
+_GOLD_NAME = re.compile(r"gold|(?<![a-z])ref", re.IGNORECASE)
 _KEPT = "read from uploads"
 
 
@@ -100,6 +105,26 @@ def read_table(uploads: list[Upload], key: str) -> tuple[Table, str]:
     choices = (options.get(name) for name in ("sheet", "header", "pair_by"))
     key = "-".join(map(str, (key, uploads[0].name, len(uploads), *choices)))
     return kept("table", key, lambda: read_upload(*uploads, **options, controls=control)), key
+
+
+def read_systems(uploads: list[Upload], key: str) -> tuple[UserFile, str]:
+    """Two systems' graphs and the gold ones, after the choice of which file is which."""
+    if not kept("found", key, lambda: are_graph_files(*uploads)):
+        cause = "three files must all hold PENMAN graphs: two systems' and the gold ones"
+        raise InputError(f"{cause}. Otherwise give one file, or two that go together")
+    names = told_apart([upload.name for upload in uploads])
+    files = {name: Upload(name, each.content) for name, each in zip(names, uploads, strict=True)}
+    likeliest = next((at for at, name in enumerate(names) if _GOLD_NAME.search(name)), 2)
+    st.header("Check which file is which", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        gold = st.selectbox("Gold graphs", names, likeliest, key=f"gold-file-{key}")
+        systems = [name for name in names if name != gold]
+        system = st.selectbox("System", systems, key=f"system-file-{gold}-{key}")
+        pair_by: Any = _one_of("pair_by", _PAIR_BY, key)
+    (other,) = (name for name in systems if name != system)
+    key = f"{key}-{system}-{gold}-{pair_by}"
+    ordered = files[system], files[other], files[gold]
+    return kept("pairs", key, lambda: read_two_systems(*ordered, pair_by, control)), key
 
 
 def pick_column(role: str, table: Table, guess: str | None, key: str, **more: Any) -> str | None:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from components.html import metric_styles
-from components.html.markup import aside, notice
+from components.html.markup import aside, notice, tag
 from components.shell import progress_bars, runs
 from components.shell.downloads import show_sheet
 from components.shell.frame import SCRIPTS
@@ -57,7 +57,8 @@ _EXAMPLE = Sheet(
 def upload_form() -> None:
     """The way from files to a new study."""
     files = st.file_uploader(
-        "One table, two parallel files (A first, then B), or a saved study",
+        "One table, two parallel files (A first, then B), two parsers' graphs with the gold ones, "
+        "or a saved study",
         accept_multiple_files=True,
         max_upload_size=upload_megabytes(),
         help="CSV, TSV, XLSX, JSON Lines or Parquet; two text or PENMAN files; or the files of "
@@ -71,8 +72,10 @@ def upload_form() -> None:
     key = "+".join(file.file_id for file in files)
     uploads = [Upload(file.name, file.getvalue()) for file in files]
     try:
-        if len(uploads) > 2:
-            notice("error", f"These are {len(uploads)} files. Give one, or two that go together.")
+        if len(uploads) > 3:
+            notice("error", f"These are {len(uploads)} files. Give at most three that go together.")
+        elif len(uploads) == 3:
+            _preview_systems(*upload_files.read_systems(uploads, key))
         elif len(uploads) == 1 and uploads[0].name.lower().endswith(SUFFIX):
             if st.button("Open this study", type="primary"):
                 turn_to(workspace().add_study_file(uploads[0].content, uploads[0].name))
@@ -117,6 +120,15 @@ def _preview(table: Table, key: str) -> None:
             return
         aside(_extent(source))
         upload_files.show_warnings(source.warnings)
+    _offer_study(source, _described(source, key), key)
+
+
+def _preview_systems(source: UserFile, key: str) -> None:
+    system, other = (tag("b", pair.source) for pair in source.dataset.pairs[:2])
+    graphs = counted(len(source.table.rows), "gold graph")
+    paired = f"The graphs are paired {source.table.paired}."
+    aside(system, " is compared with ", other, f" on {graphs}. {paired}")
+    upload_files.show_warnings(source.warnings)
     _offer_study(source, _described(source, key), key)
 
 
@@ -179,7 +191,8 @@ def _described(source: UserFile, key: str) -> Dataset:
     name, languages = source.table.source, profile.current().languages
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         stem = name.removesuffix(".gz").rpartition(".")[0] or name
-        title = st.text_input("Name of the study", stem, max_chars=80, key=f"title-{key}")
+        suggested = source.dataset.about.title[:80] if source.dataset.about.gold_graphs else stem
+        title = st.text_input("Name of the study", suggested, max_chars=80, key=f"title-{key}")
         language = st.selectbox(
             "Language",
             languages,
@@ -197,10 +210,14 @@ def _described(source: UserFile, key: str) -> Dataset:
 
 
 def _offer_study(source: UserFile, dataset: Dataset, key: str) -> None:
-    against_gold = source.has_graphs and st.checkbox(
-        "Graphs A are a parser's, and graphs B are the gold standard",
-        help="The Overview then gives the parser's Smatch, by aspect too, and its worst graphs.",
-        key=f"gold-graphs-{key}",
+    against_gold = dataset.about.gold_graphs or (
+        source.has_graphs
+        and st.checkbox(
+            "Graphs A are a parser's, and graphs B are the gold standard",
+            help="The Overview then gives the parser's Smatch, by aspect too, and its worst "
+            "graphs. To compare two parsers, add the other's file.",
+            key=f"gold-graphs-{key}",
+        )
     )
     if against_gold and (unlike := unlike_sentences(dataset.pairs)):
         remedy = f" See {upload_files.control('pair_by')}." if source.table.paired else ""

@@ -111,12 +111,29 @@ def checked_slice(name: str, search: Mapping[str, Sequence[str]]) -> tuple[str, 
 def corrected(dataset: Dataset, notes: Iterable[Note]) -> Dataset:
     """The dataset with corrected graphs in place. Notes on other datasets are passed over."""
     by_pair = {note.pair: note for note in notes if note.dataset == dataset.about.name}
+    if dataset.about.gold_graphs:
+        by_pair |= _sharing_gold(dataset.pairs, by_pair)
     pairs = tuple(_corrected_pair(pair, by_pair.get(pair.id)) for pair in dataset.pairs)
     return replace(dataset, pairs=pairs)
 
 
 def _paragraphs(text: str) -> list[str]:
     return [paragraph.strip() for paragraph in text.split(_PARAGRAPH_BREAK)]
+
+
+def _sharing_gold(pairs: Sequence[Pair], by_pair: Mapping[str, Note]) -> dict[str, Note]:
+    """Notes that carry a gold graph's correction over to the other system that is held to it."""
+    mended = {
+        (pair.group, pair.amr_b): note
+        for pair in pairs
+        if pair.group and (note := by_pair.get(pair.id)) and note.amr_b
+    }
+    shared = {}
+    for pair in pairs:
+        if theirs := mended.get((pair.group, pair.amr_b)):
+            own = by_pair.get(pair.id) or Note(theirs.dataset, pair.id)
+            shared[pair.id] = replace(own, amr_b=own.amr_b or theirs.amr_b)
+    return shared
 
 
 def _corrected_pair(pair: Pair, note: Note | None) -> Pair:

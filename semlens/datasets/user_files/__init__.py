@@ -13,6 +13,7 @@ from semlens.datasets.user_files.frames import read_frame
 from semlens.datasets.user_files.layout import Layout, describe_guess, guess_layout, numeric_columns
 from semlens.datasets.user_files.pairing import UserFile, to_user_file
 from semlens.datasets.user_files.scales import guess_scale
+from semlens.datasets.user_files.two_systems import read_two_systems
 from semlens.datasets.user_files.uploads import (
     Upload,
     are_graph_files,
@@ -35,6 +36,7 @@ __all__ = [
     "likeliest_sheet",
     "numeric_columns",
     "read_frame",
+    "read_two_systems",
     "read_upload",
     "sheet_names",
     "to_user_file",

@@ -51,7 +51,38 @@ def holds_graphs(text: str) -> bool:
 
 def read_parallel_graphs(a: Text, b: Text, pair_by: PairBy | None, controls: Controls) -> Table:
     """By default by id where the ids correspond, and otherwise in order."""
-    ours, theirs = _read(a), _read(b)
+    ours, theirs, partners, how = _paired(_read(a), _read(b), pair_by, controls)
+    rows = [_row(n, *each, ours, theirs, how) for n, each in enumerate(partners, 1)]
+    return _table(ours, theirs, partners, how, rows)
+
+
+def read_against_gold(
+    systems: Sequence[Text], gold: Text, pair_by: PairBy | None, controls: Controls
+) -> list[Table]:
+    """A table for each system, with a row for each gold graph, in its order and under its id.
+
+    Each system is paired with the gold file as if it were the only one.
+    """
+    standard, tables = _read(gold), []
+    paired = [_paired(_read(system), standard, pair_by, controls) for system in systems]
+    # Paired in order, a line of stray text may stand for a lost gold graph.
+    entries = max((theirs.entries for _, theirs, _, _ in paired), key=len)
+    for ours, theirs, partners, how in paired:
+        # By identity, since two graphs on one line can be equal.
+        found = {id(y): x for x, y in partners if y}
+        rows = [
+            _row(n, (x := found.get(id(y))) and x._replace(id=y.id or x.id), y, ours, theirs, how)
+            for n, y in enumerate(entries, 1)
+        ]
+        tables.append(_table(ours, theirs, partners, how, rows))
+    return tables
+
+
+def _paired(
+    ours: _File, theirs: _File, pair_by: PairBy | None, controls: Controls
+) -> tuple[_File, _File, _Partners, PairBy]:
+    """The two files as they were paired, their graphs side by side, and how that was done."""
+    a, b = ours.source, theirs.source
     how = pair_by or ("id" if _ids_correspond(ours.entries, theirs.entries) else "order")
     if how == "order":
         ours, theirs = _filled_up(ours, len(theirs.entries)), _filled_up(theirs, len(ours.entries))
@@ -66,11 +97,14 @@ def read_parallel_graphs(a: Text, b: Text, pair_by: PairBy | None, controls: Con
             _check_keys(file, how, controls)
         partners = _matched(ours.entries, theirs.entries, _id if how == "id" else _sentence)
     if not any(x and y for x, y in partners):
-        cause = f"no graph of {a.source} has the {how} of one of {b.source}"
+        cause = f"no graph of {a} has the {how} of one of {b}"
         raise InputError(f"{cause}; see {controls('pair_by')}")
-    rows = [_row(n, *each, ours, theirs, how) for n, each in enumerate(partners, 1)]
+    return ours, theirs, partners, how
+
+
+def _table(ours: _File, theirs: _File, partners: _Partners, how: PairBy, rows: list[Row]) -> Table:
     warnings = [*_warnings(ours, theirs, partners, 0), *_warnings(theirs, ours, partners, 1)]
-    return Table(a.source, _HEADER, rows, warnings=tuple(warnings), paired=_HOW[how])
+    return Table(ours.source, _HEADER, rows, warnings=tuple(warnings), paired=_HOW[how])
 
 
 def _read(file: Text) -> _File:

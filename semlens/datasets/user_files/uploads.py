@@ -87,6 +87,15 @@ def read_upload(
     return replace(table, controls=controls)
 
 
+def graph_texts(*uploads: Upload) -> list[Text]:
+    """The text of files that are given as PENMAN."""
+    unpacked = list(map(_unpacked, uploads))
+    for upload in unpacked:
+        if _is_table(upload, surely=True):
+            raise InputError("it is a table, not a file of PENMAN graphs", source=upload.name)
+    return list(map(_text, unpacked))
+
+
 def _unpacked(upload: Upload) -> Upload:
     return Upload(upload.name, text_files.unpacked(upload.content, upload.name))
 

@@ -40,6 +40,7 @@ class Dot(NamedTuple):
     """A figure and its interval drawn on its sheet's axis, with a metric's marker."""
 
     metric: str = ""
+    is_difference: bool = False  # then the axis takes in 0
 
 
 class Shade(NamedTuple):

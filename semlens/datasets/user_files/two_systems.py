@@ -1,0 +1,63 @@
+"""Two systems' graphs and the gold ones as one dataset, with two pairs for each gold graph."""
+
+from dataclasses import replace
+from pathlib import PurePath
+
+from semlens.base import limits
+from semlens.base.wording import listed
+from semlens.datasets.tables import Controls, flag, told_apart
+from semlens.datasets.user_files.graph_files import PairBy, read_against_gold
+from semlens.datasets.user_files.layout import guess_layout
+from semlens.datasets.user_files.pairing import UserFile, to_user_file
+from semlens.datasets.user_files.uploads import Upload, graph_texts
+from semlens.pairs import About, Dataset
+
+
+def read_two_systems(
+    system: Upload,
+    other: Upload,
+    gold: Upload,
+    pair_by: PairBy | None = None,
+    controls: Controls = flag,
+) -> UserFile:
+    """Each system's graph beside each gold graph, in the gold file's order.
+
+    A pair's `source` names its system, and its `group` is the gold graph's id. The table is that
+    of the first system.
+    """
+    *systems, standard = graph_texts(system, other, gold)
+    tables = read_against_gold(systems, standard, pair_by, controls)
+    limits.check_pairs(sum(len(table.rows) for table in tables), f"{gold.name}, with two systems")
+    files = [to_user_file(table, guess_layout(table)) for table in tables]
+    names = system_names(system.name, other.name)
+    ids = [pair.id for pair in files[0].dataset.pairs]
+    other_ids = told_apart([*ids, *(f"{id_} (other)" for id_ in ids)])[len(ids) :]
+    pairs = (
+        replace(file.dataset.pairs[at], id=id_, source=name, group=both[0])
+        for at, both in enumerate(zip(ids, other_ids, strict=True))
+        for file, name, id_ in zip(files, names, both, strict=True)
+    )
+    ways = [f"{table.paired} in {name}" for table, name in zip(tables, names, strict=True)]
+    paired = tables[0].paired if tables[0].paired == tables[1].paired else listed(ways)
+    about = About(system.name, " against ".join(names), gold_graphs=True)
+    return UserFile(
+        replace(files[0].table, paired=paired),
+        Dataset(about, tuple(pairs)),
+        all(file.has_sentences for file in files),
+        True,
+        tuple(dict.fromkeys(warning for file in files for warning in file.warnings)),
+    )
+
+
+def system_names(*paths: str) -> list[str]:
+    """The files' names, with as many of their folders as it takes to tell them apart.
+
+    >>> system_names("runs/old/out.amr", "runs/new/out.amr"), system_names("a/x.amr", "a/x.amr")
+    (['old/out.amr', 'new/out.amr'], ['x.amr', 'x.amr (2)'])
+    """
+    parts = [PurePath(" ".join(path.split())).parts for path in paths]
+    endings = [
+        [PurePath(*each[-depth:]).as_posix() for each in parts]
+        for depth in range(1, max(1, *map(len, parts)) + 1)
+    ]
+    return next((each for each in endings if len({*each}) == len(each)), told_apart(endings[0]))
