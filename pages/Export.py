@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from components.html.markup import aside, lead, show, tag
+from components.results.parser_comparison import offer_comparison
 from components.shell import downloads
 from components.shell.frame import start_page
 from components.shell.progress_bars import in_turn
@@ -25,6 +26,7 @@ study, about = view.study, view.about
 metrics = [study.metrics[name] for name in view.scored]
 lead(f"Take away the results on {counted(len(view.rows), 'pair')}, ready for a paper.")
 describe(view)
+offer_comparison(view)
 latex_choices = downloads.latex_choices()
 
 

@@ -9,6 +9,7 @@ from components.html.markup import as_text, aside, notice, sentence, show, stack
 from components.pair import evidence, score_cards
 from components.pair.pager import pager
 from components.results import pair_lists
+from components.results.parser_comparison import other_system
 from components.sand.refitting import with_fit
 from components.shell.frame import start_page
 from components.shell.runs import offer_compute
@@ -52,6 +53,7 @@ def show_pair(view: View, listed: pair_lists.PairList, first: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="pager"):
         st.title(as_text(f"Pair {id_}"), anchor=False, width="content")
         pager(listed, pair)
+    show(other_system(view, pair, listed.params))
 
     scores = {name: study.score(name, id_) for name in study.metrics}
     places = score_cards.standings(study, pair, scores)

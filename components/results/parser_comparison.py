@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 from markupsafe import Markup
 
-from components.html.markup import aside, lead, notice, number, sentence, tag
+from components.html.markup import aside, lead, notice, number, sentence, show, tag
 from components.results import pair_lists
-from components.shell.downloads import show_sheet
+from components.shell.downloads import file_buttons, latex_choices, show_sheet
 from components.shell.sidebar import describe
 from components.state import address
 from components.state.view import View
@@ -16,17 +17,18 @@ from semlens.analysis.parser_comparison import ROLES, TwoSystems, two_systems
 from semlens.analysis.schema import Json
 from semlens.errors import InputError
 from semlens.export.tables import comparison_sheets as sheets
-from semlens.export.tables.sheets import Link, Sheet
+from semlens.export.tables.sheets import LatexStyle, Link, Sheet
 from semlens.pairs import Pair
+
+
+def compared_systems(view: View) -> TwoSystems | None:
+    """The two systems of a view's study, unless its filters pick one."""
+    return None if len(view.selection.sources) == 1 else two_systems(view.study.dataset)
 
 
 def comparison_overview(view: View, systems: TwoSystems) -> None:
     """The difference in Smatch: overall, by aspect, in kinds of error, and graph by graph."""
-    try:
-        with st.spinner("Comparing the two systems"):
-            found = view.parser_comparison
-    except InputError as error:
-        notice("error", sentence(error))
+    if not (found := _compared(view)):
         return
     compared, scope = found["comparison"], view.scope
     lead(sheets.comparison_headline(found))
@@ -62,6 +64,25 @@ def comparison_overview(view: View, systems: TwoSystems) -> None:
             show_sheet(whole(sheets.MOST_WINS), f"{role} wins", whole)
 
 
+def offer_comparison(view: View) -> None:
+    """The comparison as files with its method, if the view is of two systems."""
+    if not (compared_systems(view) and (found := _compared(view))):
+        return
+    choices = latex_choices()
+
+    def document(format_: Literal["markdown", "latex"]) -> str:
+        return sheets.comparison_document(found, format_, view.scope, LatexStyle(**choices))
+
+    st.header("The two systems", anchor=False)
+    files = [
+        ("Comparison in LaTeX", "tex", partial(document, "latex")),
+        ("Comparison in Markdown", "md", partial(document, "markdown")),
+    ]
+    file_buttons(f"comparison {view.about.title}", files)
+    show(tag("p.quoted", sheets.METHOD))
+    aside("The report below pools the pairs of both. For one system, choose it under Source.")
+
+
 def other_system(view: View, pair: Pair, params: address.Params) -> Markup | None:
     """Whose graph a pair has, and a link to the other system's for the same gold graph."""
     if not (systems := two_systems(view.study.dataset)):
@@ -76,6 +97,15 @@ def other_system(view: View, pair: Pair, params: address.Params) -> Markup | Non
         None if value is None else [", which has a Smatch of ", number(value)],
         ".",
     )
+
+
+def _compared(view: View) -> Json | None:
+    try:
+        with st.spinner("Comparing the two systems"):
+            return view.parser_comparison
+    except InputError as error:
+        notice("error", sentence(error))
+        return None
 
 
 def _link(systems: TwoSystems, params: address.Params, role: str, id_: str) -> Link:

@@ -7,11 +7,10 @@ import streamlit as st
 
 from components.html.markup import aside, lead, notice, sentence
 from components.results import pair_lists
-from components.results.parser_comparison import comparison_overview
+from components.results.parser_comparison import compared_systems, comparison_overview
 from components.shell.downloads import show_sheet
 from components.shell.sidebar import describe
 from components.state.view import View
-from semlens.analysis.parser_comparison import two_systems
 from semlens.errors import InputError
 from semlens.export.tables.parser_sheets import (
     aspects_sheet,
@@ -26,7 +25,7 @@ _WORST_SHOWN = 30
 
 def parser_overview(view: View) -> None:
     """The parser's Smatch: overall, by aspect, and graph by graph. Or two, side by side."""
-    if (systems := two_systems(view.study.dataset)) and len(view.selection.sources) != 1:
+    if systems := compared_systems(view):
         comparison_overview(view, systems)
         return
     try:

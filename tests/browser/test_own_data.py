@@ -119,6 +119,30 @@ def test_a_parsers_graphs_against_gold_ones(page, url, tmp_path):
     expect(page.locator("h1")).to_have_text("Pair 2")
 
 
+def test_two_parsers_against_the_same_gold_graphs(page, url, tmp_path):
+    system = "<i>*a*.amr"
+    files = {"gold.amr": GRAPHS[1], system: GRAPHS[1], "b.amr": GRAPHS[2]}
+    for name, graph in files.items():
+        blocks = (f"# ::id s{n}\n# ::snt Owls hunt at {n}.\n{graph}" for n in range(6))
+        (tmp_path / name).write_text("\n\n".join(blocks))
+    upload(page, url, *(tmp_path / name for name in files))
+    page.get_by_role("button", name="Make the study").click()
+    expect(page.locator(".lead")).to_contain_text(f"{system} leads by 0.250")
+    expect(page.locator("table.confusions tr").last.locator("td")).to_have_text(
+        ["bat", "owl", "0", "6"]
+    )
+    expect(page.locator("table.pairs td.sentences").first).to_have_text("Owls hunt at 0.")
+    page.locator("table.pairs td.sentences a").first.click()
+    expect(page.locator("h1")).to_have_text("Pair s0")
+    page.get_by_role("link", name="See the graph of b.amr").click()
+    expect(page.locator(".lead")).to_contain_text("only system has bat; only gold has owl")
+    expect(page.locator(".side-tag")).to_have_text(["system", "gold"])
+    expect(page.locator("[data-sentence]")).to_have_text(["Owls hunt at 0."])
+    expect(page.locator("[data-ledger]")).to_contain_text("Only in gold: 1")
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator("h1")).to_have_text("Pair s1 (other)")
+
+
 def test_the_example_table_can_be_downloaded_and_uploaded_again(page, serve, tmp_path):
     visit(page, f"{serve('app.py')}/Data")
     page.locator(".st-key-download-example-pairs button").first.click()

@@ -1,20 +1,40 @@
-"""Two parsers' scores against the same gold graphs, as tables. Each takes their `comparison`."""
+"""Two parsers' scores against the same gold graphs, as tables."""
 
 from collections.abc import Callable, Sequence
 from itertools import groupby, islice
+from typing import Literal
 
 from semlens.analysis.parser_comparison import ROLES
 from semlens.analysis.schema import Json
-from semlens.analysis.statistics.resampling import PERMUTATIONS
+from semlens.analysis.statistics.resampling import BOOTSTRAPS, PERMUTATIONS
 from semlens.analysis.statistics.significance import SIGNIFICANT
 from semlens.base.wording import counted, listed, p_value, typeset
 from semlens.export.reports import plain_text
+from semlens.export.tables import latex
 from semlens.export.tables.report_sheets import p_figure
-from semlens.export.tables.sheets import Cell, Column, Dot, Figure, Link, Sheet, Text
+from semlens.export.tables.sheets import (
+    Cell,
+    Column,
+    Dot,
+    Figure,
+    LatexStyle,
+    Link,
+    Sheet,
+    Text,
+    render,
+)
+from semlens.export.text import markdown
 
 # The way to a system's pair, from the system's role and the gold graph's id.
 Opener = Callable[[str, str], Link | None]
 
+METHOD = (
+    "We compared the two systems by Smatch, micro-averaged over the same gold graphs. A missing or "
+    "unreadable system graph matched no triples. The 95% intervals are percentile intervals from "
+    f"{BOOTSTRAPS:,} paired bootstrap resamples of the gold graphs. Differences were tested by "
+    f"two-sided approximate randomisation, with {PERMUTATIONS:,} random swaps of the two systems' "
+    "graphs, or all swaps where those are fewer. The aspects' p-values have Holm's adjustment."
+)
 MOST_CONFUSIONS = 5  # of each kind
 MOST_WINS = 10
 _FEWEST_TO_TELL = 6  # graphs that differ: with five, p can't fall below 2 / 32
@@ -154,14 +174,33 @@ def wins_sheet(
 
 def comparison_text(found: Json) -> str:
     """The finding and its tables, for a terminal."""
+    return plain_text([comparison_headline(found), wins_sentence(found)], _sheets(found))
+
+
+def comparison_document(
+    found: Json,
+    format: Literal["markdown", "latex"],
+    scope: str = "",
+    style: LatexStyle | None = None,
+) -> str:
+    """The finding, its tables and its method, for a paper."""
+    escape = latex.escape if format == "latex" else markdown
+    blocks = [
+        escape(f"{comparison_headline(found)} {wins_sentence(found)}"),
+        *(render(sheet, format, style).strip() for sheet in _sheets(found, scope)),
+        escape(METHOD),
+    ]
+    return latex.document(blocks) if format == "latex" else "\n\n".join(blocks) + "\n"
+
+
+def _sheets(found: Json, scope: str = "") -> list[Sheet]:
     sheets = (
-        difference_sheet(found),
-        paired_aspects_sheet(found),
-        confusions_sheet(found, MOST_CONFUSIONS),
-        *(wins_sheet(found, role, MOST_WINS) for role in ROLES),
+        difference_sheet(found, scope),
+        paired_aspects_sheet(found, scope),
+        confusions_sheet(found, MOST_CONFUSIONS, scope),
+        *(wins_sheet(found, role, MOST_WINS, scope) for role in ROLES),
     )
-    opening = comparison_headline(found), wins_sentence(found)
-    return plain_text(opening, (sheet for sheet in sheets if sheet.rows))
+    return [sheet for sheet in sheets if sheet.rows]
 
 
 def _names(found: Json) -> list[str]:
