@@ -19,6 +19,7 @@ from components.state.view import View
 from semlens.analysis.disagreement import errors_of
 from semlens.analysis.hit_marks import HitMarker
 from semlens.analysis.labels import are_variants
+from semlens.analysis.parser_comparison import two_systems
 from semlens.export.tables.sheets import Cell, Drawn, Figure, Heading, Sheet, Text
 from semlens.pairs import Pair
 from semlens.reports.report import provenance
@@ -72,6 +73,7 @@ def _steps(order: Order, number: int, count: int) -> Markup:
 def _page_sheet(view: View, order: Order, ids: pd.Index) -> Sheet:
     marker, are_errors = HitMarker(view.selection), order.figures == "errors"
     figures = order.columns(view).loc[ids, view.scored].to_dict("index")
+    has_systems = bool(two_systems(view.study.dataset))
 
     def metric_cell(name: str, pair: Pair) -> Figure:
         score = view.study.score(name, pair.id)
@@ -85,6 +87,7 @@ def _page_sheet(view: View, order: Order, ids: pd.Index) -> Sheet:
         return [
             Drawn(pair.id, tag("a", pair.id, href=link, tabindex=-1)),
             Drawn("", tag("td.sentences", tag("a", _sides(pair, marker), href=link))),
+            *([pair.source] if has_systems else []),
             *([rating] if view.rated else []),
             *(metric_cell(name, pair) for name in view.scored),
         ]
@@ -92,6 +95,7 @@ def _page_sheet(view: View, order: Order, ids: pd.Index) -> Sheet:
     header: list[Heading] = [
         _heading("Pair", "", order),
         "Sentence" if view.about.gold_graphs else "Sentences",
+        *(["System"] if has_systems else []),
         *([_heading("Rating", RATING, order)] if view.rated else []),
         *(_heading(metric_styles.title(name), name, order) for name in view.scored),
     ]

@@ -44,7 +44,7 @@ def scatter_figure(
     across, upright = _literal(chart.across_title), _literal(chart.upright_title)
     tooltips = [
         f"<b>{upright} {typeset(y)}, {across.lower()} {typeset(x, '.3g')}</b>"
-        + (f"<br>A: {_wrapped(a)}<br>B: {_wrapped(b)}" if a or b else "")
+        + _sentence_lines(a, b)
         for x, y, (a, b) in zip(drawn["x"].tolist(), drawn["y"].tolist(), texts, strict=True)
     ]
     size, opacity = (11, 0.75) if len(drawn) < _FEW_POINTS else (7, 0.5)
@@ -255,6 +255,13 @@ def _tooltip(chart: DotChart, estimate: Estimate) -> str:
 
 def _literal(text: str) -> str:
     return one_line(text).translate(_ENTITIES)
+
+
+def _sentence_lines(a: str, b: str) -> str:
+    """Both sentences, or the only one, as of a parser's graph and the gold one."""
+    if a and b and a != b:
+        return f"<br>A: {_wrapped(a)}<br>B: {_wrapped(b)}"
+    return f"<br>{_wrapped(a or b)}" if a or b else ""
 
 
 def _wrapped(text: str, width: int = _TOOLTIP_LINE, most: int = _TOOLTIP_LINES) -> str:

@@ -87,8 +87,8 @@ def difference_sheet(found: Json, scope: str = "") -> Sheet:
     system, other = _names(found)
     method = (
         f"The difference is {system} minus {other}. The 95% intervals resample the gold graphs, "
-        "the same ones for both systems, and need five. p is from swapping the two systems' "
-        "graphs, sentence by sentence."
+        "the same ones for both systems, and need at least five. p is from swapping the two "
+        "systems' graphs, sentence by sentence."
     )
     rows = _side_by_side([(name, compared[key]) for key, name in _MEASURES.items()], "p")
     header = ["Measure", system, other, Text("Difference", term="95% interval"), "p"]
@@ -131,7 +131,7 @@ def confusions_sheet(
         "The commonest confusions",
         ["Kind", "System wrote", "Gold has", *_names(found)],
         rows,
-        ["How often each system did. What is only missing or only added is not counted."],
+        ["Each system's count. What is only missing or only added is no confusion."],
         [found["signature"]],
         scope,
         grouped=True,
