@@ -47,9 +47,10 @@ def evaluate(
         say(f"warning: {unlike} If the files are in different orders, use --pair-by sentence.")
     dataset = replace(source.dataset, about=replace(source.dataset.about, gold_graphs=True))
     study = study_of_file(replace(source, dataset=dataset), asked, workers)
-    found = compare_parsers(study) if against else evaluate_parser(study)
-    found |= {"paired": source.table.paired}
-    as_text = comparison_text if against else parser_text
+    work, as_text = (
+        (compare_parsers, comparison_text) if against else (evaluate_parser, parser_text)
+    )
+    found = {**work(study), "paired": source.table.paired}
     write_out(as_json(found) if format is PlainFormat.json else as_text(found))
     finish(study, save)
 

@@ -76,10 +76,8 @@ def _p_values(both: np.ndarray, observed: np.ndarray) -> np.ndarray:
         gap = _ratios(totals[0, at] + moved) - _ratios(totals[1, at] - moved)
         return np.sum(~(np.abs(gap) < np.abs(observed[at]) - 1e-12), axis=0)
 
-    flips = resampling.coin_flips(len(gaps))
-    p_values = (1 + sum(as_large(each, gaps, slice(None)) for each in flips)) / np.float64(
-        resampling.PERMUTATIONS + 1
-    )
+    counts = [as_large(each, gaps, slice(None)) for each in resampling.coin_flips(len(gaps))]
+    p_values = (np.sum(counts, axis=0) + 1) / (resampling.PERMUTATIONS + 1)
     for at in range(gaps.shape[1]):
         differing = gaps[gaps[:, at].any(axis=1), at]
         if (ways := 2 ** len(differing)) <= resampling.PERMUTATIONS:

@@ -17,6 +17,7 @@ from semlens.export.tables.sheets import (
     Column,
     Dot,
     Figure,
+    Heading,
     LatexStyle,
     Link,
     Sheet,
@@ -91,7 +92,7 @@ def difference_sheet(found: Json, scope: str = "") -> Sheet:
         "systems' graphs, sentence by sentence."
     )
     rows = _side_by_side([(name, compared[key]) for key, name in _MEASURES.items()], "p")
-    header = ["Measure", system, other, Text("Difference", term="95% interval"), "p"]
+    header = _header("Measure", found)
     signatures = [found["signature"]]
     return Sheet(
         "Smatch", header, rows, [method], signatures, scope, compared["notes"], style="systems"
@@ -108,7 +109,7 @@ def paired_aspects_sheet(found: Json, scope: str = "") -> Sheet:
         "p has Holm's adjustment for the number of aspects.",
         *([f"In no graph, so not applicable: {', '.join(absent)}."] if absent else []),
     ]
-    header = ["Aspect", *_names(found), Text("Difference", term="95% interval"), "p"]
+    header = _header("Aspect", found)
     rows = _side_by_side(named, "p_holm")
     return Sheet("By aspect", header, rows, notes, [found["signature"]], scope, style="systems")
 
@@ -205,6 +206,10 @@ def _sheets(found: Json, scope: str = "") -> list[Sheet]:
 
 def _names(found: Json) -> list[str]:
     return [found["comparison"]["names"][role] for role in ROLES]
+
+
+def _header(first: str, found: Json) -> list[Heading]:
+    return [first, *_names(found), Text("Difference", term="95% interval"), "p"]
 
 
 def _side_by_side(measures: Sequence[tuple[Text, Json]], test: str) -> list[list[Cell]]:
