@@ -18,8 +18,10 @@ from semlens.runtime import shipped
 start_page("Overview")
 st.title("Overview", anchor=False)
 metrics = term("metric", "metrics of sentence similarity")
-show(tag("p.purpose", "semlens shows where ", metrics, " go wrong, and why."))
-about, notices = catalogue.chosen_about(), st.container()
+about = catalogue.chosen_about()
+if not about.gold_graphs:
+    show(tag("p.purpose", "semlens shows where ", metrics, " go wrong, and why."))
+notices = st.container()
 
 
 def chosen_view() -> View | None:

@@ -74,6 +74,7 @@ def show_pair(view: View, listed: pair_lists.PairList, first: str) -> None:
 
     note = view.notes.get(id_)
     corrected = study.dataset is not view.published and bool(note and (note.amr_a or note.amr_b))
+    corrected |= id_ in view.corrected  # by a note on the other system's pair
     if scores:
         explain(pair, study.metrics, scores, corrected)
     mine = " Your corrections to this pair's graphs are in use." if corrected else ""
