@@ -17,6 +17,7 @@ from semlens.export.figures.graphs import graph_figure, graph_scene
 from semlens.export.figures.palette import LIGHT
 from semlens.metrics import get_metric
 from semlens.metrics.scoring import stored_scores
+from semlens.pairs import SYSTEM_AND_GOLD
 from tests.export.samples import AWKWARD, HEBREW, LATIN, on_one_line
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -140,3 +141,10 @@ def test_a_lensmatch_figure_names_its_penalty_and_no_triples():
     assert "for polarity" in figure
     assert f"{score.value:.3f}" in figure
     assert "precision" not in figure
+
+
+def test_a_sentence_of_both_graphs_stands_once_above_their_names():
+    svg = graph_figure(GRADED, ["does"], "Smatch", "svg", SYSTEM_AND_GOLD)
+    words = [text.strip() for text in ElementTree.fromstring(svg).itertext()]
+    assert [words.count(each) for each in ("does", "system", "gold", "A")] == [1, 1, 1, 0]
+    assert "No node was found for a word in italics." in words

@@ -92,7 +92,9 @@ def graph_scene(
         left += width + _GAP
     right, y = left - _GAP, top + height + 20
     canvas.legend(rows, [edge for graph in graphs for edge in graph.edges], y)
-    if any(run.style == _NO_NODE.style for text in texts for line in text for run in line):
+    if any(
+        run.style == _NO_NODE.style for text in (above, *texts) for line in text for run in line
+    ):
         y += _LEADING
         canvas.lines.append(Line([_NO_NODE], _MARGIN, y, _KEY_SIZE))
     for words in _wrapped(_score(alignment, one_line(metric_title)), right - _MARGIN):
