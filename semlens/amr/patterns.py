@@ -12,7 +12,7 @@ from typing import NamedTuple
 from semlens.amr.graph import Edge, Graph, Triple, is_inverse, plain, split_sense
 from semlens.amr.pattern_syntax import Branch, Glob, PatternError, Term, literal, read_pattern
 
-__all__ = ["GraphSearch", "Match", "patterns_like"]
+__all__ = ["GraphSearch", "Match", "is_label", "is_role", "patterns_like", "relation_names"]
 
 # Matching is NP-hard, so a search has a number of steps, which grows with the graphs it is given.
 _FIRST_STEPS, _STEPS_PER_TRIPLE = 300_000, 25
@@ -47,7 +47,7 @@ class GraphSearch:
 
     def matches(self, graph: Graph) -> Iterator[Match]:
         """One match for each node at which there is any."""
-        self._steps += _STEPS_PER_TRIPLE * len(graph.triples)
+        self.allow_for(len(graph.triples))
         walk = _Walk(graph, self)
         for root in graph.concepts:
             ways = (
@@ -59,10 +59,9 @@ class GraphSearch:
             if (taken := next(ways, None)) is not None:
                 yield Match(root, taken.edges)
 
-    def could_be_in(self, penman: str) -> bool:
-        """False only if there is no match in a graph's text. It is far quicker than reading it."""
-        text = penman.lower()
-        return "\\" in text or any(_is_spelled(term, text) for term in self.terms)
+    def allow_for(self, triples: int) -> None:
+        """Add the steps that so many triples are worth."""
+        self._steps += _STEPS_PER_TRIPLE * triples
 
     def spend(self, steps: int) -> None:
         """Count work done, and give up when there has been too much."""
@@ -123,14 +122,16 @@ class _Walk:
             if edge.kind == "attribute":
                 self.arcs[edge.source].append(_Arc((edge.role,), edge.target, edge))
             elif edge.kind == "relation":
-                self.arcs[edge.source].append(_Arc(_names(edge.role), edge.target, edge))
-                self.arcs[edge.target].append(_Arc(_names(f"{edge.role}-of"), edge.source, edge))
+                self.arcs[edge.source].append(_Arc(relation_names(edge.role), edge.target, edge))
+                self.arcs[edge.target].append(
+                    _Arc(relation_names(f"{edge.role}-of"), edge.source, edge)
+                )
 
     def could_be(self, term: Term, node: str) -> bool:
         """Whether a node is like a term, if variables are ignored and edges may be used twice."""
         self.spend(len(term.labels))
         return (
-            _is_any(term.labels, plain(self.concepts[node]))
+            is_label(term.labels, plain(self.concepts[node]))
             and len(term.branches) <= len(self.arcs[node])
             and all(self.options(branch, node) for branch in term.branches)
         )
@@ -143,7 +144,7 @@ class _Walk:
             self._open[key] = [
                 (arc, term)
                 for arc in self.arcs[node]
-                if any(_is_role(glob, role) for glob in branch.roles for role in arc.roles)
+                if is_role(branch.roles, arc.roles)
                 for term in branch.targets
                 if self._could_end(term, arc)
             ]
@@ -171,32 +172,26 @@ class _Walk:
         if arc.edge.kind == "relation":
             return self.could_be(term, arc.end)
         self.spend(len(term.labels))
-        return not term.is_node and _is_any(term.labels, arc.end)
+        return not term.is_node and is_label(term.labels, arc.end)
 
 
-def _names(role: str) -> tuple[str, ...]:
+def relation_names(role: str) -> tuple[str, ...]:
+    """Each name that a relation's role has."""
     return (role, _SYNONYMS[role]) if role in _SYNONYMS else (role,)
 
 
-def _is_any(labels: tuple[Glob, ...], label: str) -> bool:
-    return any(glob.matches(label) for glob in labels)
+def is_label(globs: tuple[Glob, ...], label: str) -> bool:
+    """Whether a concept or constant is like any of a term's labels."""
+    return any(glob.matches(label) for glob in globs)
 
 
-def _is_role(glob: Glob, role: str) -> bool:
-    """A wildcard never stands for an inverse's "-of", or `:ARG*` would run both ways."""
-    return glob.matches(role) and is_inverse(str(glob)) == is_inverse(role)
+def is_role(globs: tuple[Glob, ...], names: tuple[str, ...]) -> bool:
+    """Whether an edge has any of a branch's roles, under any of its names.
 
-
-def _is_spelled(term: Term, text: str) -> bool:
-    """Whether a text has the letters of a term's labels and roles."""
-    return any(all(piece in text for piece in glob.pieces) for glob in term.labels) and all(
-        any(_is_role_spelled(role, text) for role in branch.roles)
-        and any(_is_spelled(target, text) for target in branch.targets)
-        for branch in term.branches
+    A wildcard never stands for an inverse's "-of", or `:ARG*` would run both ways.
+    """
+    return any(
+        glob.matches(name) and is_inverse(str(glob)) == is_inverse(name)
+        for glob in globs
+        for name in names
     )
-
-
-def _is_role_spelled(role: Glob, text: str) -> bool:
-    if any(role.matches(name) for names in _SYNONYMS.items() for name in names):
-        return True
-    return all(piece in text for piece in str(role).removesuffix("-of").split("*"))

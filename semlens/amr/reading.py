@@ -56,15 +56,7 @@ def read_graph(text: str, source: str | None = None, first_line: int = 1) -> Gra
     {'s': 'swim-01', 'd': 'duck'}
     """
     text = text.removeprefix("\ufeff")
-    tokens = _TOKEN.findall(text) if len(text) < _MOST_TOKENS else list(_first_tokens(text))
-    metadata: dict[str, str] = {}
-    if "#" in text:
-        for token in tokens:
-            if token[0] == "#":
-                metadata.update(_fields(token))
-        tokens = [token for token in tokens if token[0] != "#"]
-    if not text.isascii():
-        tokens = [_CURLY_STRING.sub(lambda found: quote(found[0][1:-1]), each) for each in tokens]
+    tokens, metadata = _tokens_and_metadata(text)
     try:
         return _build(tokens, metadata, "~" in text)
     except _Fault as fault:
@@ -72,6 +64,19 @@ def read_graph(text: str, source: str | None = None, first_line: int = 1) -> Gra
         traced = _traced(text) if isinstance(fault, _Unbalanced) else None
         cause, line = traced or (cause, _line_of(text, index))
         raise PenmanError(cause, source=source, line=first_line + line) from None
+
+
+def bare_tokens(text: str) -> list[str]:
+    """The tokens of exactly one graph, without comments or markers.
+
+    >>> bare_tokens("(d/duck~e.1) # quack")
+    ['(', 'd', '/', 'duck', ')']
+    """
+    read_graph(text)
+    tokens, _ = _tokens_and_metadata(text.removeprefix("\ufeff"))
+    if "~" in text:
+        _take_markers(tokens)
+    return tokens
 
 
 def read_graphs(text: str, source: str | None = None) -> list[Graph]:
@@ -136,6 +141,19 @@ def _fields(comment: str) -> Iterator[tuple[str, str]]:
         yield field[1], comment[field.end() : end].strip()
         if runs_to_end:
             return
+
+
+def _tokens_and_metadata(text: str) -> tuple[list[str], dict[str, str]]:
+    tokens = _TOKEN.findall(text) if len(text) < _MOST_TOKENS else list(_first_tokens(text))
+    metadata: dict[str, str] = {}
+    if "#" in text:
+        for token in tokens:
+            if token[0] == "#":
+                metadata.update(_fields(token))
+        tokens = [token for token in tokens if token[0] != "#"]
+    if not text.isascii():
+        tokens = [_CURLY_STRING.sub(lambda found: quote(found[0][1:-1]), each) for each in tokens]
+    return tokens, metadata
 
 
 def _first_tokens(text: str) -> Iterator[str]:

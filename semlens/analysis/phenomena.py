@@ -10,14 +10,18 @@ from __future__ import annotations
 import json
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from semlens.amr.alignment import Alignment
-from semlens.amr.graph import Graph, Triple
-from semlens.analysis.aspects import content_triples, name_triples, negation_triples
+from semlens.amr.table import GraphTable, read_table
+from semlens.analysis.aspects import HOLDERS
+from semlens.analysis.bags import Bags
+from semlens.analysis.graph_tables import tabled
+from semlens.analysis.role_swaps import roles_swapped
 from semlens.base.languages import ENGLISH, language_name
 from semlens.pairs import Pair
 
@@ -30,6 +34,7 @@ __all__ = [
     "language_note",
     "phenomena_for",
     "tag_pair",
+    "tag_pairs",
     "tagger_accuracy",
 ]
 
@@ -77,10 +82,11 @@ _WORD = re.compile(rf"\d+(?:[.,:]\d+)+|[^\W_]+(?:[{_MARKS}]+[^\W_]*)*")
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,:/]\d+)*")
 _THOUSANDS_OR_PADDING = re.compile(r",(?=\d{3})|\.0+$|^\+")
 _NOT_A_LETTER = re.compile(r"\W")
-# The order of conjuncts, and which noun has which modifier, are no matter of roles.
-_NOT_ROLES = (":op", ":snt", ":domain", ":name")
 _SHARED = 0.6
 _SAME_EDGES = 0.7
+
+# Gives the Smatch alignments of the few pairs whose tags rest on one.
+Aligner = Callable[[Sequence[Pair]], Iterable[Alignment | None]]
 
 
 def phenomena_for(language: str) -> list[str]:
@@ -104,20 +110,40 @@ def language_note(language: str) -> str:
 
 def tag_pair(pair: Pair, alignment: Alignment | None, language: str = ENGLISH) -> tuple[str, ...]:
     """The tags of a pair, in the order of `PHENOMENA`. `alignment` is its Smatch alignment."""
-    sentences = pair.sentence_a or "", pair.sentence_b or ""
-    words = _words(sentences[0]), _words(sentences[1])
-    has_text = all(words)
-    tags = set(_differences(sentences if has_text else None, alignment))
-    if alignment is not None:
-        content = [[t.target for t in content_triples(g)] for g in (alignment.a, alignment.b)]
-        if _overlap(*content) < _SHARED:
-            if _same_edges(alignment):
-                tags.add("same structure with other concepts")
-        elif has_text and not tags and _overlap(*words) < _SHARED:
-            tags.add("paraphrase with little overlap")
-    if has_text:
-        tags.update(_surface_tags(*words))
-    return tuple(tag for tag in phenomena_for(language) if tag in tags)
+    table = tabled([pair]).table if alignment else read_table([None, None])
+    tags = tag_pairs([pair], table, lambda some: [alignment] * len(some), language)
+    return tuple(tag for tag, given in tags.items() if given[0])
+
+
+def tag_pairs(
+    pairs: Sequence[Pair], table: GraphTable, aligned: Aligner, language: str = ENGLISH
+) -> dict[str, np.ndarray]:
+    """For each tag of a language, which pairs have it. `table` has their graphs side by side."""
+    sentences = [text or "" for pair in pairs for text in (pair.sentence_a, pair.sentence_b)]
+    pieces = Bags.between_spaces(sentences)  # no word or number holds a space
+    words = pieces.expanded(lambda piece: _WORD.findall(piece.lower()))
+    has_text, has_graphs = words.sizes.all(axis=0), table.readable.reshape(-1, 2).all(axis=1)
+
+    # Words come first: a parser can lose a negation, and AMR also writes "unused" with one.
+    negations = np.where(has_text, _negation_words(sentences, pieces), _polarities(table))
+    numbers = has_graphs & _numbers_in_graphs(table).each_has_its_own
+    if (text_only := has_text & ~has_graphs).any():
+        numbers |= text_only & pieces.expanded(_numbers_in_text).each_has_its_own
+    tags = {
+        "negation differs": (has_text | has_graphs) & (negations[0] != negations[1]),
+        "number differs": numbers,
+        "name differs": _name_words(table).each_has_its_own,
+        "roles swapped": roles_swapped(table),
+    }
+    differs, shares_content = np.any([*tags.values()], axis=0), _content(table).overlap >= _SHARED
+    tags["paraphrase with little overlap"] = (
+        has_graphs & shares_content & has_text & ~differs & (words.overlap < _SHARED)
+    )
+    tags["same structure with other concepts"] = _same_edges(
+        pairs, table, has_graphs & ~shares_content, aligned
+    )
+    tags |= {tag: has_text & given for tag, given in _surface_tags(words).items()}
+    return {tag: tags[tag] for tag in phenomena_for(language)}
 
 
 def tagger_accuracy() -> pd.DataFrame:
@@ -127,107 +153,91 @@ def tagger_accuracy() -> pd.DataFrame:
     return pd.DataFrame(json.loads(ACCURACY_FILE.read_text(encoding="utf-8")))
 
 
-def _words(sentence: str) -> list[str]:
-    return _WORD.findall(sentence.lower())
+def _surface_tags(words: Bags) -> dict[str, np.ndarray]:
+    overlap, length = words.overlap, words.sizes.mean(axis=0)
+    return {
+        "same words in another order": (overlap == 1) & ~words.in_same_order,
+        "low token overlap": overlap < 1 / 3,
+        "medium token overlap": (overlap >= 1 / 3) & (overlap < 2 / 3),
+        "high token overlap": overlap >= 2 / 3,
+        "short sentences": length < 8,
+        "medium-length sentences": (length >= 8) & (length < 16),
+        "long sentences": length >= 16,
+        "unequal lengths": words.sizes.max(axis=0) >= 1.5 * words.sizes.min(axis=0),
+    }
 
 
-def _overlap(a: list[str], b: list[str]) -> float:
-    """The share of all items that have a copy on the other side (Dice)."""
-    return 2 * (Counter(a) & Counter(b)).total() / (len(a) + len(b)) if a or b else 1.0
+def _negation_words(sentences: Sequence[str], pieces: Bags) -> np.ndarray:
+    """Their number on each side. What follows a piece can undo its negation, but not make one."""
+    counts = np.zeros(len(sentences), int)
+    for side in set(pieces.expanded(_NEGATION.findall).side.tolist()):
+        counts[side] = len(_NEGATION.findall(sentences[side]))
+    return counts.reshape(-1, 2).T
 
 
-def _surface_tags(a: list[str], b: list[str]) -> Iterator[str]:
-    overlap, length = _overlap(a, b), (len(a) + len(b)) / 2
-    if overlap == 1 and a != b:
-        yield "same words in another order"
-    yield ("low" if overlap < 1 / 3 else "medium" if overlap < 2 / 3 else "high") + " token overlap"
-    yield ("short" if length < 8 else "medium-length" if length < 16 else "long") + " sentences"
-    if max(len(a), len(b)) >= 1.5 * min(len(a), len(b)):
-        yield "unequal lengths"
+def _numbers_in_text(text: str) -> list[str]:
+    numbers = (number.lstrip("-") for number in _NUMBER.findall(text))  # "3-4" has no minus
+    return [_THOUSANDS_OR_PADDING.sub("", number) for number in numbers]
 
 
-def _differences(sentences: tuple[str, str] | None, alignment: Alignment | None) -> Iterator[str]:
-    graphs = (alignment.a, alignment.b) if alignment else ()
-    # Words come first: a parser can lose a negation, and AMR also writes "unused" with one.
-    if sentences:
-        negations = {len(_NEGATION.findall(sentence)) for sentence in sentences}
-    else:
-        negations = {len(negation_triples(graph)) for graph in graphs}
-    if len(negations) > 1:
-        yield "negation differs"
-    if graphs:
-        if _each_has_its_own(*map(_numbers_in_graph, graphs)):
-            yield "number differs"
-        if _each_has_its_own(*map(_name_words, graphs)):
-            yield "name differs"
-        if _roles_swapped(*graphs):
-            yield "roles swapped"
-    elif sentences and _each_has_its_own(*map(_numbers_in_text, sentences)):
-        yield "number differs"
+def _labels(table: GraphTable, rows: np.ndarray) -> Bags:
+    return Bags(len(table.readable) // 2, table.graph[rows], table.label[rows], table.labels)
 
 
-def _each_has_its_own(a: Counter[str] | set[str], b: Counter[str] | set[str]) -> bool:
-    return bool(a and b) and not (Counter(a) <= Counter(b) or Counter(b) <= Counter(a))
+def _constants(table: GraphTable, edges: np.ndarray) -> np.ndarray:
+    """The rows of the constants that any of these edges lead to."""
+    targets = table.edges.target[edges]
+    return targets[~table.is_node[targets]]
 
 
-def _numbers_in_text(sentence: str) -> Counter[str]:
-    numbers = (number.lstrip("-") for number in _NUMBER.findall(sentence))  # "3-4" has no minus
-    return Counter(_THOUSANDS_OR_PADDING.sub("", number) for number in numbers)
+def _values(table: GraphTable) -> np.ndarray:
+    return _constants(table, table.edges_with(":wiki".__ne__))
 
 
-def _numbers_in_graph(graph: Graph) -> Counter[str]:
-    return Counter(
-        _THOUSANDS_OR_PADDING.sub("", t.target)
-        for t in graph.triples
-        if t.kind == "attribute" and t.role != ":wiki" and _NUMBER.fullmatch(t.target)
+def _polarities(table: GraphTable) -> np.ndarray:
+    rows = _constants(table, table.edges_with(":polarity".__eq__))
+    return _labels(table, rows[table.rows_with("-".__eq__)[rows]]).sizes
+
+
+def _numbers_in_graphs(table: GraphTable) -> Bags:
+    return _labels(table, _values(table)).expanded(
+        lambda value: [_THOUSANDS_OR_PADDING.sub("", value)] if _NUMBER.fullmatch(value) else []
     )
 
 
-def _name_words(graph: Graph) -> set[str]:
-    return {_NOT_A_LETTER.sub("", word) for t in name_triples(graph) for word in t.target.split()}
+def _name_words(table: GraphTable) -> Bags:
+    of_a_name = table.rows_with("name".__eq__)[table.edges.source]
+    is_word = of_a_name & table.edges_with(lambda role: role.startswith(":op"))
+    names = _labels(table, _constants(table, is_word | table.edges_with(":name".__eq__)))
+    return names.expanded(lambda name: (_NOT_A_LETTER.sub("", w) for w in name.split())).as_sets()
 
 
-def _same_edges(alignment: Alignment) -> bool:
-    total = sum(t.kind == "relation" for t in alignment.a.triples + alignment.b.triples)
-    matched = sum(match.a.kind == "relation" for match in alignment.matches)
-    # Graphs of one edge have no structure to speak of.
-    return matched > 1 and 2 * matched / total >= _SAME_EDGES
+def _content(table: GraphTable) -> Bags:
+    """The concepts and constants that say something, without the nodes that only hold them."""
+    says = table.is_node & ~table.rows_with(lambda concept: concept.endswith(HOLDERS))
+    naming = table.edges_with(":name".__eq__)
+    says[table.edges.source[naming]] = says[table.edges.target[naming]] = False
+    says[_values(table)] = True
+    return _labels(table, np.flatnonzero(says))
 
 
-def _roles_swapped(a: Graph, b: Graph) -> bool:
-    """By concepts, not by the alignment, which may well pair the chaser with the chased."""
-    before, after = _fillers(a), _fillers(b)
-    replaced = {
-        (old, new)
-        for role in before.keys() & after.keys()
-        for old in before[role] - after[role]
-        for new in after[role] - before[role]
-    }
-    return any((new, old) in replaced for old, new in replaced)
+def _same_edges(
+    pairs: Sequence[Pair], table: GraphTable, among: np.ndarray, aligned: Aligner
+) -> np.ndarray:
+    """Which of some pairs match in most relations. Only those that might are aligned."""
+    source, role, target, roles = table.edges
+    is_relation = table.is_node[target]
+    relations = Bags(len(pairs), table.graph[source[is_relation]], role[is_relation], roles)
 
+    def are_most(matched: np.ndarray) -> np.ndarray:
+        # Graphs of one edge have no structure to speak of.
+        total = np.maximum(relations.sizes.sum(axis=0), 1)
+        return (matched > 1) & (2 * matched / total >= _SAME_EDGES)
 
-def _fillers(graph: Graph) -> dict[tuple[str, str], set[str]]:
-    """Who fills each role of each concept."""
-    concepts = {t.source: t.target for t in graph.triples if t.kind == "instance"}
-    edges = [t for t in graph.triples if t.kind == "relation" and not t.role.startswith(_NOT_ROLES)]
-    labels = _labels(graph, concepts, edges)
-    fillers = defaultdict(set)
-    for edge in edges:
-        fillers[concepts[edge.source], edge.role].add(labels[edge.target])
-    return fillers
-
-
-def _labels(graph: Graph, concepts: dict[str, str], edges: list[Triple]) -> dict[str, str]:
-    """Each filler's concept and, where two share one, what is written beneath it as well."""
-    labels = {edge.target: concepts[edge.target] for edge in edges}
-    counts = Counter(labels.values())
-    if len(counts) == len(labels):
-        return labels
-    beneath = {variable: [concept] for variable, concept in concepts.items()}
-    for source, _, target, kind in reversed(graph.edges):  # so children come before parents
-        if kind != "reference":
-            beneath[source] += beneath[target] if kind == "child" else [target.lower()]
-    return {
-        variable: concept if counts[concept] == 1 else " ".join(sorted(beneath[variable]))
-        for variable, concept in labels.items()
-    }
+    possible = np.flatnonzero(among & are_most(relations.shared)).tolist()
+    matched = np.zeros(len(pairs), int)
+    matched[possible] = [
+        sum(match.a.kind == "relation" for match in alignment.matches) if alignment else 0
+        for alignment in aligned([pairs[at] for at in possible])
+    ]
+    return are_most(matched)

@@ -8,9 +8,12 @@ import numpy as np
 from semlens.amr.graph import Graph
 from semlens.amr.patterns import GraphSearch
 from semlens.amr.reading import read_graph
+from semlens.amr.table import GraphTable
+from semlens.amr.table_search import search_table
+from semlens.analysis.graph_tables import graph_tables
 from semlens.analysis.word_patterns import WordSearch
 from semlens.errors import PenmanError
-from semlens.pairs import Dataset
+from semlens.pairs import Dataset, Pair
 from semlens.runtime.memo import once
 
 # What each choice of side says of where a hit must be. {0} is "sentence" or "graph", and
@@ -56,19 +59,10 @@ def graph_hits(dataset: Dataset, pattern: str) -> Hits:
     """Which graphs match a pattern."""
 
     def work() -> Hits:
-        search = GraphSearch(pattern)
-        sides = [(pair.amr_a, pair.amr_b) for pair in dataset.pairs]
-
-        def is_in(penman: str) -> bool | None:
-            if not search.could_be_in(penman):
-                return False
-            return any(search.matches(graph)) if (graph := readable(penman)) else None
-
-        hits = _hits(sides, is_in)
-        # The quick test does not notice a broken graph, which matters beside a hit.
-        for row, side in np.argwhere(hits.found[:, ::-1] & ~hits.found):
-            hits.searched[row, side] = readable(sides[row][side]) is not None
-        return hits
+        search, tables = GraphSearch(pattern), graph_tables(dataset)
+        found = np.concatenate([_graphs_with(search, *each) for each in tables])
+        searched = np.concatenate([table.readable for _, table in tables])
+        return Hits(found.reshape(-1, 2), searched.reshape(-1, 2))
 
     return once(_searches(dataset), ("graph", pattern), work)
 
@@ -89,9 +83,17 @@ def _searches(dataset: Dataset) -> _Searches:
     return once(dataset, "searches", _Searches)
 
 
-def _hits(
-    sides: Sequence[tuple[str | None, str | None]], is_in: Callable[[str], bool | None]
-) -> Hits:
+def _graphs_with(search: GraphSearch, pairs: Sequence[Pair], table: GraphTable) -> np.ndarray:
+    """Where there are too many ways to follow at once, each graph is searched until one fits."""
+    found, undecided = search_table(table, search.terms)
+    search.allow_for(len(table.graph) + len(table.edges.role))
+    for at in np.flatnonzero(undecided).tolist():
+        pair = pairs[at // 2]
+        found[at] = any(search.matches(read_graph((pair.amr_a, pair.amr_b)[at % 2] or "")))
+    return found
+
+
+def _hits(sides: Sequence[tuple[str | None, str | None]], is_in: Callable[[str], bool]) -> Hits:
     texts = [text for both in sides for text in both]
     known = {text: is_in(text) if text else None for text in dict.fromkeys(texts)}
     found = np.array([bool(known[text]) for text in texts], bool)

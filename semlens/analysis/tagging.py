@@ -1,7 +1,7 @@
 """Which pairs of a dataset belong to which slice."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
@@ -9,10 +9,11 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
+from semlens.amr.alignment import Alignment
 from semlens.analysis import raters
-from semlens.analysis.phenomena import PHENOMENA, phenomena_for, tag_pair
+from semlens.analysis.graph_tables import graph_tables
+from semlens.analysis.phenomena import PHENOMENA, phenomena_for, tag_pairs
 from semlens.analysis.selection import Selection
-from semlens.base.languages import ENGLISH
 from semlens.datasets import is_built_in
 from semlens.errors import InputError
 from semlens.metrics.scoring import score_pairs
@@ -83,7 +84,9 @@ class Slices:
         inside = np.zeros(len(self.dataset.pairs), bool)
         if name.startswith(SAVED) and name.removeprefix(SAVED) in self.saved:
             return inside if name in within else self._searched(name, within)
-        inside[(self._phenomena if name in PHENOMENA else self._given).get(name, [])] = True
+        if name in PHENOMENA:
+            return self._phenomena.get(name, inside)
+        inside[self._given.get(name, [])] = True
         return inside
 
     def select(self, selection: Selection) -> pd.Index:
@@ -119,12 +122,8 @@ class Slices:
         return once(self.dataset, "ids", lambda: pd.Index([pair.id for pair in pairs], name="id"))
 
     @cached_property
-    def _phenomena(self) -> dict[str, list[int]]:
-        def work() -> dict[str, list[int]]:
-            tags = phenomena(self.dataset.pairs, self.cache, self.dataset.about.language)
-            return _positions(tags.values())
-
-        return once(self.dataset, "phenomena", work)
+    def _phenomena(self) -> dict[str, np.ndarray]:
+        return once(self.dataset, "phenomena", lambda: phenomena(self.dataset, self.cache))
 
     @cached_property
     def _given(self) -> dict[str, list[int]]:
@@ -138,17 +137,16 @@ class Slices:
         return self.once("given", work)
 
 
-def phenomena(
-    pairs: Iterable[Pair], cache: Cache = NO_CACHE, language: str = ENGLISH
-) -> dict[str, tuple[str, ...]]:
-    """Each pair's tags, by id. They rest on the default Smatch, whichever metrics are shown."""
-    pairs, smatch = list(pairs), Smatch()
-    return {
-        pair.id: tag_pair(
-            pair, None if score.value is None else smatch.alignment(pair, score), language
-        )
-        for pair, score in zip(pairs, score_pairs(pairs, smatch, cache), strict=True)
-    }
+def phenomena(dataset: Dataset, cache: Cache = NO_CACHE) -> dict[str, np.ndarray]:
+    """For each tag, which pairs have it. It rests on the default Smatch, whatever else is shown."""
+    smatch = Smatch()
+
+    def aligned(pairs: Sequence[Pair]) -> Iterator[Alignment | None]:
+        for pair, score in zip(pairs, score_pairs(pairs, smatch, cache), strict=True):
+            yield None if score.value is None else smatch.alignment(pair, score)
+
+    parts = [tag_pairs(*each, aligned, dataset.about.language) for each in graph_tables(dataset)]
+    return {tag: np.concatenate([part[tag] for part in parts]) for tag in parts[0]}
 
 
 def _given_slices(pair: Pair, note: Note | None, is_disputed: bool) -> list[str]:
