@@ -32,6 +32,7 @@ from semlens.metrics.functions import Function, forget_imports, metric
 from semlens.parsers import DEFAULT_PARSER
 from semlens.reports.report import build_report, build_summary
 from semlens.runtime.cache import NO_CACHE, Cache
+from semlens.runtime.threads import without_spinning
 from semlens.studies import study
 from semlens.studies.remarks import remarks
 from semlens.studies.requesting import Request, of_dataset, of_pairs, of_saved, of_sentences
@@ -59,7 +60,7 @@ class Study:
         # A part keeps its whole, on whose scale its errors are measured.
         self._whole, self._cache, self._rows, self._selection = whole, cache, rows, selection
         self._inner = whole if rows is None else whole.only(rows)
-        self._slices = Slices(whole.dataset, cache=cache)
+        self._slices = Slices(whole.dataset, cache=cache, study=whole)
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -165,6 +166,7 @@ class Study:
         )
         return frame.set_index(["metric", "variant"])
 
+    @without_spinning()
     def contrast_tests(self, variant: str = ALL) -> pd.DataFrame:
         """For each two metrics, the lead of one's win rate, and its paired test."""
         inner = self._inner
@@ -172,6 +174,7 @@ class Study:
         look_up("variant", variant, dict.fromkeys(self.contrasts().index.unique("variant")))
         return pd.DataFrame(found.leads(variant))
 
+    @without_spinning()
     def plot(
         self,
         kind: str | None = None,
@@ -193,6 +196,7 @@ class Study:
             replace_file(Path(path), printing.figure_file(chart, ending, columns))
         return printing.dot_figure(chart, columns)
 
+    @without_spinning()
     def _summary(self) -> Summary:
         return build_summary(self._whole, self._rows, self._cache)
 

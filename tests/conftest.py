@@ -4,10 +4,12 @@ import pytest
 from hypothesis import settings
 
 from semlens.base import profile
+from semlens.runtime import threads
 from semlens.studies.workspace import Workspace
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+threads.stop_spinning()  # as every command does
 
 
 @pytest.fixture(autouse=True)

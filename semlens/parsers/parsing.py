@@ -12,6 +12,7 @@ from semlens.base.progress import Progress, silent
 from semlens.errors import InputError, ModelError, ParseFailure
 from semlens.pairs import Pair
 from semlens.parsers import Parser
+from semlens.parsers.builtin import BuiltinParser
 from semlens.runtime import batching, shipped
 from semlens.runtime.cache import NO_CACHE, Cache
 
@@ -41,7 +42,9 @@ def parse_sentences(
 
     if waiting:
         progress("Parsing", 0, len(waiting))
-        batching.run(partial(_parsed, parser), batches, keep, waiting=progress)
+        # torch, which runs the other parsers, spreads each sentence over the cores by itself.
+        work, in_numpy = partial(_parsed, parser), isinstance(parser, BuiltinParser)
+        batching.run(work, batches, keep, on_threads=in_numpy, waiting=progress)
     return refused | {
         text: found[key].get("amr") or ParseFailure(found[key]["failure"])
         for text, key in keys.items()

@@ -1,17 +1,17 @@
-"""Where the batches of a long run are worked out: here, in local processes, or on a cluster.
+"""Where the batches of a long run are worked out: here, on threads, in processes, or on a cluster.
 
 Workers only compute. Their results come back to the caller, which alone writes the cache.
 """
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypeVar
 
 from semlens.base.progress import Progress, silent
 from semlens.errors import InputError
-from semlens.runtime import queueing
+from semlens.runtime import queueing, threads
 
 if TYPE_CHECKING:
     from semlens.runtime.executors import Pool
@@ -52,15 +52,22 @@ def run(
     receive: Callable[[int, Result], None],
     *,
     in_order: bool = False,
+    on_threads: bool = False,
     waiting: Progress = silent,
 ) -> None:
     """Hand `receive` each batch's number and result as it arrives. Any error stops the rest.
 
+    Work that mostly runs outside the interpreter can use idle cores `on_threads`.
     On a public server each batch queues anew, so that an upload holds up no typed pair for long.
     """
     pool = _POOL.get()
     if pool and len(batches) >= pool.fewest_batches:
         pool.run(work, batches, receive, in_order)
+    elif on_threads and len(batches) > 1 and (count := threads.for_batches()) > 1:
+        from semlens.runtime import executors
+
+        with closing(executors.Threads(count)) as own:
+            own.run(work, batches, receive, in_order)
     else:
         for number, batch in enumerate(batches):
             with queueing.turn(waiting):

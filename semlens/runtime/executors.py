@@ -1,7 +1,7 @@
-"""The executors behind `semlens.runtime.batching`: local processes, or a Dask cluster.
+"""The executors behind `semlens.runtime.batching`: threads, local processes, or a Dask cluster.
 
-Both are `concurrent.futures` executors. The local one is loky's, since the standard library's can't
-send a lambda or a notebook's function, and runs a script again in each worker.
+All are `concurrent.futures` executors. That of the processes is loky's, since the standard
+library's can't send a lambda or a notebook's function, and runs a script again in each worker.
 """
 
 import asyncio
@@ -41,7 +41,7 @@ class Pool(ABC):
     """An executor of its own, which starts with the first batch and stays for the next metric."""
 
     fewest_batches = 1  # that are worth sending out
-    losses: tuple[type[BaseException], ...]
+    losses: tuple[type[BaseException], ...] = ()
     loss_message: str
 
     def __init__(self, jobs: int) -> None:
@@ -87,6 +87,16 @@ class Pool(ABC):
         executor, self._executor = self._executor, None
         if executor:
             self._stop(executor)
+
+
+class Threads(Pool):
+    """Threads of this process, which share what it has loaded."""
+
+    def _start(self) -> Executor:
+        return ThreadPoolExecutor(self._jobs)
+
+    def _stop(self, executor: Any) -> None:
+        executor.shutdown(wait=False, cancel_futures=True)
 
 
 class Processes(Pool):

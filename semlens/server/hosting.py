@@ -9,6 +9,7 @@ from pathlib import Path
 
 from semlens.base import profile
 from semlens.base.profile import Profile
+from semlens.runtime import threads
 
 PUBLIC, LIGHT, DATASETS = "SEMLENS_PUBLIC", "SEMLENS_LIGHT", "SEMLENS_DATASETS"
 METRICS, CLASSES = "SEMLENS_METRICS", "SEMLENS_CLASSES"
@@ -17,6 +18,7 @@ METRICS, CLASSES = "SEMLENS_METRICS", "SEMLENS_CLASSES"
 @cache
 def adopt_profile() -> Profile:
     """Read the host's settings, once, and make them this process's profile."""
+    threads.stop_spinning()  # which `streamlit run` has not done
     metrics = os.environ.get(METRICS, "").split(",")  # a path may hold spaces
     profile.adopt(
         Profile.for_server(

@@ -12,6 +12,7 @@ from semlens.pairs import NOT_PARSED, Dataset, Pair
 from semlens.parsers import Parser, get_parser
 from semlens.parsers.parsing import with_graphs
 from semlens.runtime.cache import NO_CACHE, Cache
+from semlens.runtime.threads import without_spinning
 from semlens.studies.study import Study
 
 
@@ -33,6 +34,7 @@ def open_study(
     return Study(dataset, chosen, scores, {}, _corrections(earlier, chosen.values(), cache))
 
 
+@without_spinning()
 def run_study(
     dataset: Dataset,
     metrics: Iterable[Metric],

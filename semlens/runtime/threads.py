@@ -1,0 +1,82 @@
+"""Using idle cores, without letting the threads of numerical libraries spin on busy ones.
+
+Between two products, the threads of OpenBLAS and OpenMP wait by looping. Beside other busy
+programs, they take the very core that the working thread needs. So OpenMP's threads, which run
+the models, are told to sleep. OpenBLAS's can't be, and our products are too small to gain from
+them, so it gets one, and whole batches go to threads of our own. A variable that the user has set
+is left to rule.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+from semlens.base import profile
+
+__all__ = ["for_batches", "mapped", "stop_spinning", "without_spinning"]
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_COUNT, _BLAS_COUNT, _POLICY = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_WAIT_POLICY"
+_MOST_FOR_BATCHES = 4  # more would only queue for the interpreter's lock
+
+_CHANGING = threading.Lock()
+_CALLERS: list[int] = []  # the threads that are within `without_spinning`
+_UNDO = ExitStack()
+
+
+def stop_spinning() -> None:
+    """For good, in a process that is our own. OpenMP heeds it only if torch is not yet imported."""
+    _quieten(ExitStack())
+    if _COUNT not in os.environ:
+        os.environ.setdefault(_BLAS_COUNT, "1")  # for the libraries that load later
+
+
+@contextmanager
+def without_spinning() -> Iterator[None]:
+    """For a call from another's program, which gets its threads and variables back afterwards."""
+    with _CHANGING:
+        if not _CALLERS:
+            _quieten(_UNDO)
+        _CALLERS.append(threading.get_ident())
+    try:
+        yield
+    finally:
+        with _CHANGING:
+            _CALLERS.remove(threading.get_ident())
+            if not _CALLERS:
+                _UNDO.close()
+
+
+def for_batches() -> int:
+    """How many threads should share out batches of work in numpy. A public server spares none."""
+    if _COUNT in os.environ or profile.current().queue_places:
+        return 1
+    import joblib  # which knows a container's share of the cores, but is slow to import
+
+    return min(joblib.cpu_count(), _MOST_FOR_BATCHES)
+
+
+def mapped(work: Callable[[Item], Result], batches: Sequence[Item]) -> list[Result]:
+    """The results of short batches of work in numpy, which any idle cores share."""
+    if len(batches) < 2 or (count := for_batches()) < 2:
+        return list(map(work, batches))
+    with ThreadPoolExecutor(count) as executor:
+        return list(executor.map(work, batches))
+
+
+def _quieten(undo: ExitStack) -> None:
+    if _POLICY not in os.environ:
+        os.environ[_POLICY] = "PASSIVE"
+        undo.callback(os.environ.pop, _POLICY, None)
+    if _COUNT not in os.environ and _BLAS_COUNT not in os.environ:
+        # A BLAS on OpenMP's threads may be torch's, and sleeps with them.
+        undo.enter_context(
+            ThreadpoolController().select(threading_layer="pthreads").limit(limits=1)
+        )
