@@ -304,8 +304,9 @@ class BertScore(EncodingMetric):
             ids = pad_sequence(rows, True, self._tokenizer.pad_token_id or 0)
             mask = pad_sequence([torch.ones_like(row) for row in rows], True)
             with models.IN_USE, torch.inference_mode():
-                states = models.token_encoder(self.model, self._layers)(ids, attention_mask=mask)[0]
-                units = torch.nn.functional.normalize(states, dim=-1).numpy()
+                encoder = models.token_encoder(self.model, self._layers)
+                states = encoder(ids.to(encoder.device), attention_mask=mask.to(encoder.device))[0]
+                units = torch.nn.functional.normalize(states, dim=-1).cpu().numpy()
             for text, padded in zip(group, units, strict=True):
                 vectors[text] = padded[: len(tokens[text].ids)]
         return vectors

@@ -23,6 +23,7 @@ from semlens.base import hub, paths
 from semlens.base.progress import Progress, silent
 from semlens.errors import DownloadError, ModelError, ParseFailure, PenmanError
 from semlens.parsers.sentences import readable
+from semlens.runtime.devices import model_device
 
 _RELEASES = "https://github.com/bjascob/amrlib-models/releases/download"
 _META = "amrlib_meta.json"
@@ -178,7 +179,7 @@ def _load(folder: Path, signature: str) -> Any:
 
     disable_progress_bar()
     logging.getLogger("amrlib").setLevel(logging.CRITICAL)  # it logs each beam that it discards
-    return load_inference_model(str(folder), ret_raw_gen=True)
+    return load_inference_model(str(folder), device=model_device(), ret_raw_gen=True)
 
 
 def _parse(model: Any, line: str) -> Graph | ParseFailure:

@@ -7,16 +7,16 @@ import torch
 
 class _Linear(torch.nn.Linear):
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
-        if not rows.is_cpu or torch.is_autocast_enabled("cpu") or torch.is_grad_enabled():
+        if torch.is_autocast_enabled("cpu") or torch.is_grad_enabled():
             return super().forward(rows)
         return _product(rows, self.weight, self.bias)
 
 
 def speed_up(network: torch.nn.Module) -> None:
-    """Swap a network's linear layers, where oneDNN can run them. Weights and precision stay."""
+    """Swap a network's linear layers, if they are on a CPU with oneDNN. The precision stays."""
     if platform.machine() == "x86_64" and _operator_works():
         for layer in network.modules():
-            if type(layer) is torch.nn.Linear:
+            if type(layer) is torch.nn.Linear and layer.weight.is_cpu:
                 layer.__class__ = _Linear
 
 

@@ -14,6 +14,7 @@ from semlens.base import hub, profile
 from semlens.base.progress import Progress, silent
 from semlens.errors import ModelError
 from semlens.metrics.encoders.kinds import check_kind
+from semlens.runtime.devices import model_device
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MPNET = "sentence-transformers/all-mpnet-base-v2"
@@ -41,8 +42,6 @@ MEGABYTES = {
 _WITHOUT_STEPS = {
     ROBERTA_BASE, ROBERTA_LARGE, MULTILINGUAL_BERT, STSB_ROBERTA, NLI_DEBERTA, MULTILINGUAL_NLI
 }  # fmt: skip
-# Some checkpoints are saved in half precision, which a CPU runs slowly and roughly.
-_FULL_PRECISION = {"dtype": "float32"}
 
 # Visitors share each model, and a tokeniser can't serve two threads at once.
 IN_USE = threading.RLock()
@@ -60,14 +59,11 @@ def by_the_host() -> Iterator[None]:
 
 
 def leave_a_core() -> None:
-    """Keep the models, and the parser's matrix products, off one core."""
+    """Keep the models off one core."""
     import joblib
     import torch
-    from threadpoolctl import threadpool_limits
 
-    threads = max(1, min(torch.get_num_threads(), joblib.cpu_count() - 1))
-    torch.set_num_threads(threads)
-    threadpool_limits(threads)
+    torch.set_num_threads(max(1, min(torch.get_num_threads(), joblib.cpu_count() - 1)))
 
 
 def short_name(model: str) -> str:
@@ -113,7 +109,7 @@ def sentence_encoder(model: str) -> Any:
         _quieten()
         from sentence_transformers import SentenceTransformer
 
-        return _sped_up(SentenceTransformer(str(folder), model_kwargs={**_FULL_PRECISION}))
+        return _sped_up(SentenceTransformer(str(folder), **_loading_options()))
 
 
 @lru_cache(maxsize=3)
@@ -125,7 +121,7 @@ def pair_encoder(model: str, kind: str) -> Any:
         _quieten()
         from sentence_transformers import CrossEncoder
 
-        return _sped_up(CrossEncoder(str(folder), model_kwargs={**_FULL_PRECISION}))
+        return _sped_up(CrossEncoder(str(folder), **_loading_options()))
 
 
 @lru_cache(maxsize=2)
@@ -142,7 +138,7 @@ def token_encoder(model: str, layers: int) -> Any:
         config.num_hidden_layers = layers
         network = AutoModel.from_pretrained(folder, config=config)
         encoder = network.get_encoder() if config.is_encoder_decoder else network
-        return _sped_up(encoder.float().eval())
+        return _sped_up(encoder.float().eval().to(model_device()))
 
 
 @lru_cache(maxsize=4)
@@ -184,6 +180,11 @@ def _folder(model: str, is_here: Callable[[str], bool]) -> Path:
     if not (folder := hub.folder(model)):
         raise ValueError("its repository holds no model that transformers can load")
     return folder
+
+
+def _loading_options() -> dict[str, Any]:
+    # Some checkpoints are saved in half precision, which a CPU runs slowly and roughly.
+    return {"device": model_device(), "model_kwargs": {"dtype": "float32"}}
 
 
 def _sped_up(network: Any) -> Any:
