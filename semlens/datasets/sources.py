@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -31,6 +32,11 @@ class CorpusFile:
     def on_disk(self) -> bool:
         """Whether it can be read without a network."""
         return any(path.is_file() for path in self._local_paths())
+
+    def stamp(self) -> Hashable:
+        """A value that changes whenever any copy on this computer does."""
+        stats = {path: path.stat() if path.is_file() else None for path in self._local_paths()}
+        return tuple((path, s and (s.st_size, s.st_mtime_ns)) for path, s in stats.items())
 
     def read(self, progress: Progress = silent) -> str:
         """Its text, downloaded on first use."""

@@ -27,6 +27,11 @@ class _Tokens(NamedTuple):
     limit: int
 
 
+class _Side(NamedTuple):
+    tokens: _Tokens
+    nodes: dict[str, np.ndarray]
+
+
 @dataclass(frozen=True)
 class S2matchContext(TripleMetric):
     kind = "s2match-context"
@@ -75,7 +80,18 @@ class S2matchContext(TripleMetric):
 
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
         tokens = self._encode(list(dict.fromkeys(t for pair in pairs for t in pair.sentences)))
-        return [self._measure(pair, *(tokens[text] for text in pair.sentences)) for pair in pairs]
+        known: dict[tuple[str, str | None], _Side] = {}  # a contrast set repeats its first side
+
+        def side(sentence: str, amr: str | None, graph: Graph) -> _Side:
+            if (sentence, amr) not in known:
+                own = tokens[sentence]
+                known[sentence, amr] = _Side(own, _node_vectors(sentence, graph, own))
+            return known[sentence, amr]
+
+        return [
+            self._measure(pair, *map(side, pair.sentences, (pair.amr_a, pair.amr_b), pair.graphs))
+            for pair in pairs
+        ]
 
     def alignment(self, pair: Pair, score: Score) -> Alignment:
         mapping, bound, cosines = (score.evidence[key] for key in ("mapping", "bound", "cosines"))
@@ -111,16 +127,17 @@ class S2matchContext(TripleMetric):
                 for text, vectors, where in zip(texts, found, spans, strict=True)
             }
 
-    def _measure(self, pair: Pair, *tokens: _Tokens) -> Score:
+    def _measure(self, pair: Pair, *sides: _Side) -> Score:
         from semlens.amr.alignment.aligner import align
 
         a, b = pair.graphs
-        ours, theirs = map(_node_vectors, pair.sentences, pair.graphs, tokens)
+        tokens, (ours, theirs) = zip(*sides, strict=True)
+        in_a, in_b = ({v: plain(c) for v, c in graph.concepts.items()} for graph in (a, b))
         cosines = [
             (x, y, cosine)
             for x in ours
             for y in theirs
-            if plain(a.concepts[x]) != plain(b.concepts[y])
+            if in_a[x] != in_b[y]
             and (cosine := min(1.0, round(float(ours[x] @ theirs[y]), 3))) > self.threshold
         ]
         alignment = align(a, b, top=self.top, similarity=_similarity(cosines))

@@ -1,6 +1,7 @@
 import pytest
 
-from semlens.datasets.corpora.propbank import load_frames, read_frames
+from semlens.datasets.corpora.propbank import FRAME_LIST, load_frames, read_frames
+from semlens.datasets.sources import CorpusFile
 from semlens.errors import DownloadError
 
 
@@ -18,6 +19,16 @@ def test_a_mirror_without_the_list_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("SEMLENS_MIRROR", str(tmp_path))
     with pytest.raises(DownloadError, match="SEMLENS_MIRROR"):
         load_frames()
+
+
+def test_the_list_is_read_again_only_once_it_has_changed(home, monkeypatch):
+    file, read = home / "corpora" / FRAME_LIST.address, []
+    file.parent.mkdir(parents=True)
+    monkeypatch.setattr(CorpusFile, "read", lambda *_: read.append(file) or file.read_text())
+    for frame in "zorp-01", "blick-02":
+        file.write_text(frame)
+        assert load_frames() == load_frames(print) == {frame: {}}
+    assert len(read) == 2
 
 
 @pytest.mark.corpus

@@ -1,7 +1,9 @@
 """PropBank's frames, and what each numbered argument of a frame stands for."""
 
 import re
-from functools import lru_cache
+import threading
+
+from cachetools import LRUCache, cached
 
 from semlens.base.progress import Progress, silent
 from semlens.datasets.sources import CorpusFile
@@ -14,12 +16,13 @@ Frames = dict[str, dict[str, str]]
 _ARGUMENT = re.compile(r"  (ARG[\w-]+):")
 
 
+# Every view of a graph asks, so the file is read and checked again only once it has changed.
+@cached(LRUCache(1), key=lambda *_, **__: FRAME_LIST.stamp(), lock=threading.Lock())
 def load_frames(progress: Progress = silent) -> Frames:
     """Every frame, downloaded on first use. The result is shared: don't change it."""
     return read_frames(FRAME_LIST.read(progress))
 
 
-@lru_cache(maxsize=1)
 def read_frames(text: str) -> Frames:
     """Read a list with one frame per line.
 
