@@ -7,6 +7,7 @@ pair to look at, so that a filter changes no pair's error.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, combinations
 from typing import NamedTuple
 
@@ -17,16 +18,16 @@ from scipy import stats
 from semlens.analysis.disagreement import signed_errors
 from semlens.analysis.statistics.resampling import units_of
 from semlens.analysis.statistics.slice_statistics import (
-    Split,
-    is_testable,
+    Sample,
     mean_intervals,
     means,
-    p_above_rest,
     p_above_zero,
 )
+from semlens.runtime import threads
 
 __all__ = ["SliceSearch", "find_slices", "slice_table"]
 
+_ROWS_WORTH_THREADS = 5_000
 _TABLE = {"slice": object, "metric": object, "n": int, "rated": int} | dict.fromkeys(
     ("mean", "error", "low", "high"), float
 )
@@ -63,12 +64,18 @@ def slice_table(
     values = scores.loc[members.index].to_numpy(float, na_value=np.nan)
     errors = signed_errors(scores, gold).loc[members.index].to_numpy()
     units = _units(groups, members.index)
-    table = []
-    for name, rows in _columns(members).items():
-        counts = (np.isfinite(each[rows]).sum(axis=0) for each in (values, errors))
-        summary = *counts, means(values[rows]), means(errors[rows])
-        bounds = mean_intervals(errors[rows], units[rows])
-        table += [(name, *row) for row in zip(scores.columns, *summary, *bounds, strict=True)]
+
+    def lines(column: tuple[str, np.ndarray]) -> list[tuple[object, ...]]:
+        name, rows = column
+        # With a column's values side by side in memory, sums down the columns are quick.
+        own = [each.T.compress(rows, axis=1).T for each in (values, errors)]
+        summary = *(np.isfinite(each).sum(axis=0) for each in own), *map(means, own)
+        bounds = mean_intervals(own[1], units.compress(rows))
+        return [(name, *row) for row in zip(scores.columns, *summary, *bounds, strict=True)]
+
+    columns = list(_columns(members).items())
+    is_large = len(members) >= _ROWS_WORTH_THREADS
+    table = list(chain(*(threads.mapped(lines, columns) if is_large else map(lines, columns))))
     return pd.DataFrame(table, columns=list(_TABLE)).astype(_TABLE)
 
 
@@ -92,24 +99,27 @@ def find_slices(
     values = np.round(sizes[0] if rival is None else sizes[1] - sizes[0], 10)
     units = _units(groups, members.index)[usable]
     columns = {name: rows[usable] for name, rows in _columns(members).items()}
-    slices = list(_candidates(columns, units, min_size))
+    sample = Sample(values, units)
+    slices = list(_candidates(columns, sample, min_size))
     if not slices:
         return SliceSearch(0, pd.DataFrame(columns=list(_FOUND)).astype(_FOUND))
 
-    p = p_above_rest([Split(values, units, rows) for _, rows in slices])
+    @cache
+    def within(part: str) -> Sample:
+        return Sample(values[columns[part]], units[columns[part]])
+
+    p = sample.p_above_rest(rows for _, rows in slices)
     # A slice is as doubtful as the weakest claim made for it. Above `fdr` it is out already.
     for index in np.flatnonzero(p <= fdr).tolist():
         parts, rows = slices[index]
-        if len(parts) > 1:
-            parents = [columns[part] for part in parts]
-            within = [Split(values[parent], units[parent], rows[parent]) for parent in parents]
-            p[index] = max(p[index], *p_above_rest(within))
+        for part in parts if len(parts) > 1 else ():
+            p[index] = max(p[index], *within(part).p_above_rest([rows.compress(columns[part])]))
         if rival is not None:
             p[index] = max(p[index], p_above_zero(values[rows], units[rows]))
     q = stats.false_discovery_control(p)
 
     effects = {
-        index: values[slices[index].rows].mean() - values[~slices[index].rows].mean()
+        index: values.compress(rows := slices[index].rows).mean() - values.compress(~rows).mean()
         for index in np.flatnonzero(q <= fdr).tolist()
     }
     table = []
@@ -120,18 +130,16 @@ def find_slices(
     return SliceSearch(len(slices), pd.DataFrame(table, columns=list(_FOUND)).astype(_FOUND))
 
 
-def _candidates(
-    columns: dict[str, np.ndarray], units: np.ndarray, min_size: int
-) -> Iterator[_Slice]:
+def _candidates(columns: dict[str, np.ndarray], sample: Sample, min_size: int) -> Iterator[_Slice]:
     """Each column, and each pair of columns that selects new rows, if it is large enough."""
     seen = set()
     for parts in chain(combinations(columns, 1), combinations(columns, 2)):
         rows = columns[parts[0]] & columns[parts[-1]]
         key = np.packbits(rows).tobytes()
-        if rows.sum() < min_size or (len(parts) > 1 and key in seen):
+        if np.count_nonzero(rows) < min_size or (len(parts) > 1 and key in seen):
             continue
         seen.add(key)
-        if is_testable(units, rows):
+        if sample.is_testable(rows):
             yield _Slice(parts, rows)
 
 
@@ -140,8 +148,8 @@ def _without_repeats(slices: list[_Slice], ranked: list[int]) -> list[int]:
     kept: list[int] = []
     for index in ranked:
         parts, rows = slices[index]
-        shared = max(((rows & slices[above].rows).sum() for above in kept), default=0)
-        if len(parts) == 1 or shared <= rows.sum() / 2:
+        shared = max((np.count_nonzero(rows & slices[above].rows) for above in kept), default=0)
+        if len(parts) == 1 or shared <= np.count_nonzero(rows) / 2:
             kept.append(index)
     return kept
 

@@ -39,10 +39,12 @@ def test_the_interval_is_that_of_a_plain_bootstrap(method, monkeypatch):
 
 
 @methods
-def test_copies_within_a_set_do_not_narrow_the_interval(method):
+@pytest.mark.parametrize("size", [2, 10, 600])  # whose ranks need 8, 16 and 32 bits
+def test_copies_within_a_set_do_not_narrow_the_interval(method, size, monkeypatch):
+    monkeypatch.setattr(resampling, "BOOTSTRAPS", 100)
     x, _, gold, alone = sample(30)
-    copies = [column.repeat(10).reset_index(drop=True) for column in (x, gold)]
-    sets = pd.Series(np.arange(30).repeat(10).astype(str))
+    copies = [column.repeat(size).reset_index(drop=True) for column in (x, gold)]
+    sets = pd.Series(np.arange(30).repeat(size).astype(str))
     expected = intervals.interval(x, gold, method, alone)
     assert intervals.interval(*copies, method, sets) == pytest.approx(expected)
 

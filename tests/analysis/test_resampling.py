@@ -46,6 +46,15 @@ def test_bundles_give_the_plain_interval(method, groups, monkeypatch):
     assert bundled == pytest.approx(plain, abs=0.07 * np.ptp(plain))
 
 
+@pytest.mark.parametrize("units", [7, 1_500])
+def test_the_draws_are_numpys_whatever_blocks_they_come_in(units):
+    drawn = np.random.default_rng(0).integers(units, size=(50, units))
+    counts = np.concatenate(list(resampling.bootstrap_counts(units, 50)))
+    assert counts.tolist() == [np.bincount(row, minlength=units).tolist() for row in drawn]
+    flips = next(resampling.coin_flips(units))
+    assert (flips == np.random.default_rng(0).integers(2, size=flips.shape, dtype=bool)).all()
+
+
 def test_first_order_ranks_follow_each_resample(monkeypatch):
     monkeypatch.setattr(resampling, "BOOTSTRAPS", 30)
     size = 30_000

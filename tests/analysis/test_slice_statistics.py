@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from semlens.analysis.statistics import slice_statistics
+from semlens.analysis.statistics import resampling
 from semlens.analysis.statistics.slice_statistics import (
-    Split,
+    Sample,
     mean_intervals,
     means,
-    p_above_rest,
     p_above_zero,
 )
 
@@ -45,7 +44,7 @@ def test_four_groups_give_no_interval():
 
 def test_resampling_in_portions_changes_no_interval(monkeypatch):
     at_once = mean_intervals(normal(50, 2), np.arange(50))
-    monkeypatch.setattr(slice_statistics, "_DRAWS_AT_ONCE", 50 * 300)
+    monkeypatch.setattr(resampling, "_CACHED_CELLS", 50 * 300)
     np.testing.assert_allclose(mean_intervals(normal(50, 2), np.arange(50)), at_once)
 
 
@@ -58,19 +57,19 @@ def test_a_mean_above_zero_is_student_s_test_when_pairs_are_independent():
 def test_on_skewed_values_small_p_values_are_as_rare_as_they_claim():
     generator = np.random.default_rng(2)
     values, units = generator.lognormal(size=300), np.arange(300)
-    p = p_above_rest([Split(values, units, generator.permutation(300) < 20) for _ in range(3000)])
+    p = Sample(values, units).p_above_rest(generator.permutation(300) < 20 for _ in range(3000))
     assert 0 < np.mean(p <= 0.05) <= 0.05
     assert np.mean(p <= 0.01) <= 0.01
 
 
 def test_a_lower_mean_is_no_finding():
     inside = np.arange(100) < 30
-    high, low = p_above_rest(
-        [Split(normal(100) + s * inside, np.arange(100), inside) for s in (2, -2)]
+    high, low = (
+        Sample(normal(100) + s * inside, np.arange(100)).p_above_rest([inside]) for s in (2, -2)
     )
     assert high < 1e-6
     assert low > 0.99
 
 
 def test_equal_values_are_no_finding():
-    assert p_above_rest([Split(np.ones(40), np.arange(40), np.arange(40) < 20)]) == [1]
+    assert Sample(np.ones(40), np.arange(40)).p_above_rest([np.arange(40) < 20]) == [1]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,8 @@ from semlens.analysis.statistics.correlation import (
 
 Interval = tuple[float, float]
 _Estimates = Iterator[tuple[tuple[str, Method], np.ndarray]]
-_CACHED_CELLS = 50_000  # ranking a block of resamples is far quicker if it fits the CPU's cache
+_RANKED_AT_ONCE = 200_000  # rows times resamples: ranking is far quicker within the CPU's cache
+_SUMMED_AT_ONCE = 8
 
 
 def interval(x: pd.Series, gold: pd.Series, method: Method, groups: pd.Series) -> Interval | None:
@@ -44,36 +46,57 @@ def intervals(
 
 
 def _by_unit(columns: Mapping[str, np.ndarray], y: np.ndarray, units: np.ndarray) -> _Estimates:
-    moments = {name: np.array(_moments(x, y)) for name, x in columns.items()}
-    rankings = {name: _Ranking(x) for name, x in columns.items()}
-    rated = _Ranking(y)
-    for counts in resampling.bootstrap_counts(units.max() + 1):
-        for some in np.array_split(counts, min(len(counts), 1 + counts.size // _CACHED_CELLS)):
-            weights = some.take(units, axis=1)
-            sizes = weights.sum(axis=1)
-            ranks_y, spread_y = rated.within(weights, sizes)
-            ranks_y *= weights
-            for name, ranking in rankings.items():
-                yield (name, "pearson"), _pearson(*(moments[name] @ weights.T / sizes))
-                ranks, spread = ranking.within(weights, sizes)
-                product = np.einsum("ij,ij->i", ranks, ranks_y)
-                yield (name, "spearman"), product / _root(spread * spread_y)
+    moments = np.array([_moments(x, y) for x in columns.values()]).reshape(-1, len(y))
+    rankings, rated = [_Ranking(x) for x in columns.values()], _Ranking(y)
+    for weights in _row_weights(units):
+        sizes = weights.sum(axis=0)
+        pearsons = _pearson(*np.stack(np.split(moments @ weights / sizes, len(columns)), axis=1))
+        # Doubled ranks are whole numbers, and the narrowest type that holds them is the quickest.
+        whole = np.zeros((len(y) + 1, len(sizes)), np.min_scalar_type(-2 * int(sizes.max()) - 1))
+        whole[:-1] = weights
+        ranks_y = rated.within(whole)
+        spread_y = np.einsum("ij,ij->j", weights * ranks_y, ranks_y)
+        for name, ranking, pearson in zip(columns, rankings, pearsons, strict=True):
+            ranks = ranking.within(whole)
+            weighted = weights * ranks
+            spread, product = (np.einsum("ij,ij->j", weighted, r) for r in (ranks, ranks_y))
+            yield (name, "pearson"), pearson
+            yield (name, "spearman"), product / _root(spread * spread_y)
+
+
+def _row_weights(units: np.ndarray) -> Iterator[np.ndarray]:
+    """Blocks of resamples. A column says how often each row was drawn."""
+    resamples = chain.from_iterable(resampling.bootstrap_counts(units.max() + 1))
+    while some := list(islice(resamples, max(1, _RANKED_AT_ONCE // len(units)))):
+        yield np.array(some).T.take(units, axis=0)
 
 
 class _Ranking:
     """Ranks a column in any resample, without sorting it again."""
 
     def __init__(self, values: np.ndarray) -> None:
-        self.order = np.argsort(values)
-        _, self.tie, counts = np.unique(values, return_inverse=True, return_counts=True)
-        self.ends = counts.cumsum() - 1
+        count = len(values)
+        # The row after the last weighs nothing.
+        padding = 1, -(count + 1) % _SUMMED_AT_ONCE
+        self.order = np.pad(np.argsort(values), padding, constant_values=count)
+        _, tie, counts = np.unique(values, return_inverse=True, return_counts=True)
+        self.below, self.up_to = (counts.cumsum() - counts)[tie], counts.cumsum()[tie]
 
-    def within(self, weights: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each value's centred mid-rank in each resample, and the resample's sum of squares."""
-        up_to = weights.take(self.order, axis=1).cumsum(axis=1).take(self.ends, axis=1)
-        tied = np.diff(up_to, axis=1, prepend=0)
-        ranks = up_to - (tied + sizes[:, None]) / 2
-        return ranks.take(self.tie, axis=1), np.einsum("ij,ij,ij->i", tied, ranks, ranks)
+    def within(self, weights: np.ndarray) -> np.ndarray:
+        """Twice each value's centred mid-rank, in a column for each resample."""
+        sums = weights.take(self.order, axis=0)
+        _accumulate(sums.reshape(-1, _SUMMED_AT_ONCE, sums.shape[1]))
+        ranks = sums.take(self.below, axis=0)
+        ranks += sums.take(self.up_to, axis=0)
+        ranks -= sums[-1]
+        return ranks.astype(float)
+
+
+def _accumulate(blocks: np.ndarray) -> None:
+    """Running sums down blocks of rows, in place. numpy's own go through the columns one by one."""
+    for row in range(1, blocks.shape[1]):
+        blocks[:, row] += blocks[:, row - 1]
+    blocks[1:] += blocks[:-1, -1:].cumsum(axis=0, dtype=blocks.dtype)
 
 
 def _by_bundle(columns: Mapping[str, np.ndarray], y: np.ndarray, units: np.ndarray) -> _Estimates:

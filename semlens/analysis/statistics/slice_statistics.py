@@ -3,28 +3,85 @@
 `units` numbers the rows, and rows with the same number are not independent of each other.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
 import numpy as np
 from scipy import special, stats
 
-from semlens.analysis.statistics.resampling import bundled
+from semlens.analysis.statistics.resampling import bootstrap_counts, bundled
 
-__all__ = ["Split", "is_testable", "mean_intervals", "means", "p_above_rest", "p_above_zero"]
+__all__ = ["Sample", "mean_intervals", "means", "p_above_zero"]
 
 _RESAMPLES = 1_000
-_DRAWS_AT_ONCE = 2_000_000
 # With fewer independent pairs or sets than this, an interval or a p-value means little.
 _FEWEST_UNITS = 5
 
 
-class Split(NamedTuple):
-    """Values, and which of them lie inside a slice."""
+class Sample:
+    """Values, of which any number of slices are tested against the rest.
 
-    values: np.ndarray
-    units: np.ndarray
-    inside: np.ndarray
+    A slice is given by whether each value lies inside it.
+    """
+
+    def __init__(self, values: np.ndarray, units: np.ndarray) -> None:
+        self._units = np.unique(units, return_inverse=True)[1]
+        self._varies = bool(len(values)) and np.ptp(values) > 0
+        self._centred = values - values.mean() if self._varies else np.zeros(len(values))
+        self._sizes = np.bincount(self._units).astype(float)
+        self._sums = np.bincount(self._units, self._centred)
+        self._largest = self._sizes.max(initial=1)
+        squares = self._centred * self._centred
+        self._squares, self._cubes = squares.sum(), squares @ self._centred
+
+    def is_testable(self, inside: np.ndarray) -> bool:
+        """Whether enough independent units lie on each side."""
+        count = np.count_nonzero(inside)
+        if min(count, len(inside) - count) >= _FEWEST_UNITS * self._largest:
+            return True
+        return self._smaller_side(self._by_unit(np.flatnonzero(inside))[0]) >= _FEWEST_UNITS
+
+    def p_above_rest(self, slices: Iterable[np.ndarray]) -> np.ndarray:
+        """For each slice, the p-value of a mean that is higher inside than outside.
+
+        It is the larger of two. The permutation test holds for skewed values in small slices, and
+        the t test holds for groups and for a slice whose values merely spread more widely.
+        """
+        z, skewness, t, freedom = np.array([self._statistics(inside) for inside in slices]).T
+        p = np.maximum(stats.pearson3.sf(z, skewness), special.stdtr(freedom, -t))
+        return np.nan_to_num(p, nan=1.0)
+
+    def _by_unit(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How many of some rows each unit has, and their sum."""
+        units, length = self._units[rows], len(self._sizes)
+        counts = np.bincount(units, np.ones(len(rows)), length)
+        return counts, np.bincount(units, self._centred[rows], length)
+
+    def _smaller_side(self, counts: np.ndarray) -> int:
+        return int(min(np.count_nonzero(counts > 0), np.count_nonzero(counts < self._sizes)))
+
+    def _statistics(self, inside: np.ndarray) -> tuple[float, float, float, float]:
+        """The slice's z and skewness over all shuffles, then its t and degrees of freedom."""
+        rows = np.flatnonzero(inside)
+        counts, sums = self._by_unit(rows)
+        if (size := self._smaller_side(counts)) < _FEWEST_UNITS or not self._varies:
+            return np.nan, np.nan, np.nan, np.nan
+        total, ours, rest = len(inside), len(rows), len(inside) - len(rows)
+        other_counts, other_sums = self._sizes - counts, self._sums - sums
+        mean, other_mean = sums.sum() / ours, other_sums.sum() / rest
+        difference, variance = mean - other_mean, self._squares / total
+
+        # The exact moments of a mean drawn without replacement stand in for the shuffles, of which
+        # hundreds of tests would need millions. A Pearson type III curve through them gives the
+        # tail.
+        z = difference * np.sqrt(ours * rest * (total - 1) / variance) / total
+        skewness = self._cubes / total / variance**1.5
+        skewness *= (rest - ours) / (total - 2) * np.sqrt((total - 1) / (ours * rest))
+
+        shares = (sums - counts * mean) / ours - (other_sums - other_counts * other_mean) / rest
+        with np.errstate(divide="ignore", invalid="ignore"):
+            t = difference / np.sqrt(shares @ shares * size / (size - 1))
+        # With a negative skew the curve ends at a finite point, beyond which p would be 0.
+        return z, max(skewness, 0), t, size - 1
 
 
 def means(values: np.ndarray) -> np.ndarray:
@@ -36,14 +93,18 @@ def means(values: np.ndarray) -> np.ndarray:
 def mean_intervals(values: np.ndarray, units: np.ndarray) -> np.ndarray:
     """The lower and upper 95% bounds of each column's mean, from a seeded bootstrap of units."""
     units = bundled(np.unique(units, return_inverse=True)[1])
-    sums, counts = np.zeros((2, units.max(initial=-1) + 1, values.shape[1]))
-    np.add.at(sums, units, np.nan_to_num(values))
-    np.add.at(counts, units, np.isfinite(values))
+    parts = np.hstack([np.nan_to_num(values), np.isfinite(values)])
+    by_unit = np.zeros((units.max(initial=-1) + 1, parts.shape[1]))
+    for column, part in enumerate(parts.T):
+        by_unit[:, column] = np.bincount(units, part)
+    counts = by_unit[:, values.shape[1] :]
     sizes = np.count_nonzero(counts, axis=0)
     bounds = np.full((2, values.shape[1]), np.nan)
     if not (sizes >= _FEWEST_UNITS).any():
         return bounds
-    resampled = _resampled_means(sums, counts)
+    drawn = np.concatenate([each @ by_unit for each in bootstrap_counts(len(by_unit), _RESAMPLES)])
+    with np.errstate(invalid="ignore"):
+        resampled = np.divide(*np.hsplit(drawn, 2))
     for column in np.flatnonzero(sizes >= _FEWEST_UNITS):
         # Plain percentiles are too narrow on few units: widen them as Student's t does.
         size = sizes[column]
@@ -52,81 +113,12 @@ def mean_intervals(values: np.ndarray, units: np.ndarray) -> np.ndarray:
     return bounds
 
 
-def is_testable(units: np.ndarray, inside: np.ndarray) -> bool:
-    """Whether enough independent units lie on each side."""
-    return _smaller_side(units, inside) >= _FEWEST_UNITS
-
-
-def p_above_rest(splits: Sequence[Split]) -> np.ndarray:
-    """For each split, the p-value of a mean that is higher inside than outside.
-
-    It is the larger of two. The permutation test holds for skewed values in small slices, and
-    the t test holds for groups and for a slice whose values merely spread more widely.
-    """
-    z, skewness, t, freedom = np.array([_statistics(*split) for split in splits]).T
-    p = np.maximum(stats.pearson3.sf(z, skewness), special.stdtr(freedom, -t))
-    return np.nan_to_num(p, nan=1.0)
-
-
 def p_above_zero(values: np.ndarray, units: np.ndarray) -> float:
     """The p-value of a mean above zero."""
-    size = _count(units)
-    variance = np.square(_shares(values, units, units.max() + 1)).sum() * size / (size - 1)
+    size = int(np.count_nonzero(np.bincount(units)))
+    # How far each unit moves the mean. The squares sum to its cluster-robust variance.
+    shares = np.bincount(units, values - values.mean()) / len(values)
+    variance = np.square(shares).sum() * size / (size - 1)
     with np.errstate(divide="ignore", invalid="ignore"):
         p = special.stdtr(size - 1, -values.mean() / np.sqrt(variance))
     return float(np.nan_to_num(p, nan=1.0))
-
-
-def _resampled_means(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    size = len(sums)
-    generator = np.random.default_rng(0)
-    step = max(1, _DRAWS_AT_ONCE // size)
-    found = []
-    for start in range(0, _RESAMPLES, step):
-        draws = generator.integers(size, size=(min(step, _RESAMPLES - start), size))
-        draws += size * np.arange(len(draws))[:, None]
-        weights = np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape)
-        with np.errstate(invalid="ignore"):
-            found.append(np.divide(*np.hsplit(weights @ np.hstack([sums, counts]), 2)))
-    return np.concatenate(found)
-
-
-def _statistics(
-    values: np.ndarray, units: np.ndarray, inside: np.ndarray
-) -> tuple[float, float, float, float]:
-    """The slice's z and skewness over all shuffles, then its t and degrees of freedom."""
-    size = _smaller_side(units, inside)
-    if size < _FEWEST_UNITS or np.ptp(values) == 0:
-        return np.nan, np.nan, np.nan, np.nan
-    ours, rest = values[inside], values[~inside]
-    difference = ours.mean() - rest.mean()
-
-    # The exact moments of a mean drawn without replacement stand in for the shuffles, of which
-    # hundreds of tests would need millions. A Pearson type III curve through them gives the tail.
-    total, product = len(values), len(ours) * len(rest)
-    centred = values - values.mean()
-    squares = centred * centred
-    variance = squares.mean()
-    z = difference * np.sqrt(product * (total - 1) / variance) / total
-    skewness = (squares @ centred) / total / variance**1.5
-    skewness *= (len(rest) - len(ours)) / (total - 2) * np.sqrt((total - 1) / product)
-
-    length = units.max() + 1
-    shares = _shares(ours, units[inside], length) - _shares(rest, units[~inside], length)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        t = difference / np.sqrt(shares @ shares * size / (size - 1))
-    # With a negative skew the curve ends at a finite point, beyond which p would be 0.
-    return z, max(skewness, 0), t, size - 1
-
-
-def _shares(values: np.ndarray, units: np.ndarray, length: int) -> np.ndarray:
-    """How far each unit moves the mean. Their squares sum to its cluster-robust variance."""
-    return np.bincount(units, values - values.mean(), length) / len(values)
-
-
-def _smaller_side(units: np.ndarray, inside: np.ndarray) -> int:
-    return min(_count(units[inside]), _count(units[~inside]))
-
-
-def _count(units: np.ndarray) -> int:
-    return int(np.count_nonzero(np.bincount(units)))
