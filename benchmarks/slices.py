@@ -8,8 +8,8 @@ import pandas as pd
 
 from benchmarks.timing import timed
 from semlens.amr.alignment.aligner import align
-from semlens.analysis.phenomena import PHENOMENA, tag_pair
 from semlens.analysis.slices import find_slices, slice_table
+from semlens.analysis.tagging import phenomena
 from semlens.datasets import load_dataset
 
 SHUFFLES = 200
@@ -17,12 +17,12 @@ SHUFFLES = 200
 
 def tables(name: str) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame, pd.Series]:
     """Scores, ratings, slices and groups. The scores are Smatch's, which needs no model."""
-    pairs = load_dataset(name).pairs
+    dataset = load_dataset(name)
+    pairs = dataset.pairs
     alignments = [align(*pair.graphs) for pair in pairs]
     scores = pd.DataFrame([{"f": a.f1, "p": a.precision, "r": a.recall} for a in alignments])
-    tags = [{*tag_pair(pair, a), pair.source} for pair, a in zip(pairs, alignments, strict=True)]
-    columns = [*PHENOMENA, *sorted({pair.source for pair in pairs})]
-    members = pd.DataFrame({column: [column in given for given in tags] for column in columns})
+    sources = pd.get_dummies([pair.source for pair in pairs])
+    members = pd.DataFrame(phenomena(dataset)).join(sources)
     gold, groups = pd.Series([p.gold for p in pairs]), pd.Series([p.group for p in pairs])
     return scores, gold, members, groups
 

@@ -14,10 +14,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from benchmarks.timing import timed
-from semlens.amr.alignment.aligner import align
-from semlens.analysis.phenomena import ACCURACY_FILE, PHENOMENA, tag_pair
+from semlens.analysis.phenomena import ACCURACY_FILE, PHENOMENA
+from semlens.analysis.tagging import phenomena
 from semlens.datasets import load_dataset
-from semlens.pairs import Pair
+from semlens.pairs import Dataset, Pair
 
 LABELLED_BY = {"checklist": "its authors", "probes": "model-labelled"}
 # The label that each tag is held against, by dataset.
@@ -40,14 +40,7 @@ def is_held_out(pair: Pair) -> bool:
 
 def accuracy(held_out: bool) -> Iterator[dict[str, object]]:
     """A row for each tag and dataset that has a label for it."""
-    tagged = {
-        name: [
-            (tag_pair(pair, align(*pair.graphs)), pair.labels or (pair.contrast,))
-            for pair in load_dataset(name).pairs
-            if is_held_out(pair) == held_out
-        ]
-        for name in LABELLED_BY
-    }
+    tagged = {name: _tags_and_labels(load_dataset(name), held_out) for name in LABELLED_BY}
     for tag, references in REFERENCES.items():
         for name, label in references.items():
             outcomes = [(tag in tags, label in labels) for tags, labels in tagged[name]]
@@ -74,9 +67,18 @@ def accuracy(held_out: bool) -> Iterator[dict[str, object]]:
 
 
 def milliseconds_per_pair() -> float:
-    """On sts16, the first time that each pair is tagged, given its alignment."""
-    aligned = [(pair, align(*pair.graphs)) for pair in load_dataset("sts16").pairs]
-    return 1000 * timed(lambda: [tag_pair(*each) for each in aligned]).seconds / len(aligned)
+    """On sts16, reading the graphs included."""
+    dataset = load_dataset("sts16")
+    return 1000 * timed(phenomena, dataset).seconds / len(dataset.pairs)
+
+
+def _tags_and_labels(dataset: Dataset, held_out: bool) -> list[tuple[set[str], tuple[str, ...]]]:
+    tags = phenomena(dataset)
+    return [
+        ({tag for tag in tags if tags[tag][at]}, pair.labels or (pair.contrast,))
+        for at, pair in enumerate(dataset.pairs)
+        if is_held_out(pair) == held_out
+    ]
 
 
 def main() -> None:

@@ -102,7 +102,7 @@ class View:
 
     @cached_property
     def slices(self) -> Slices:
-        return Slices(self.study.dataset, self.notes, self.saved, self.cache)
+        return Slices(self.study.dataset, self.notes, self.saved, self.cache, self.study)
 
     @property
     def members(self) -> pd.DataFrame:

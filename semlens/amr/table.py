@@ -5,7 +5,7 @@ here in bulk. Any other text goes through `read_graph`, which alone says what is
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -16,27 +16,34 @@ import numpy as np
 from semlens.amr.graph import Edge, edge_triple, plain
 from semlens.amr.reading import bare_tokens
 from semlens.base import limits
-from semlens.base.arrays import distinct_rows, equal_runs, numbered, repeated_rows, row_keys
+from semlens.base.arrays import (
+    Pieces,
+    between_spaces,
+    distinct_rows,
+    equal_runs,
+    numbered,
+    passing,
+    repeated_rows,
+    row_keys,
+)
 from semlens.errors import PenmanError
 
 __all__ = ["Edges", "GraphTable", "read_table"]
 
-_LAST = ""  # the token that ends each text
-_END, _OPEN, _VARIABLE, _SLASH, _SYMBOL, _STRING, _ROLE, _CLOSE = range(8)
-_KINDS = {_LAST: _END, "(": _OPEN, "/": _SLASH, '"': _STRING, ":": _ROLE, ")": _CLOSE}
+_OPEN, _VARIABLE, _SLASH, _SYMBOL, _STRING, _ROLE, _CLOSE = range(7)
+_KINDS = {"(": _OPEN, "/": _SLASH, '"': _STRING, ":": _ROLE, ")": _CLOSE}
 _FOLLOWERS = {
-    _END: (_OPEN,),
     _OPEN: (_VARIABLE,),
     _VARIABLE: (_SLASH,),
     _SLASH: (_SYMBOL, _STRING),
     _SYMBOL: (_ROLE, _CLOSE),
     _STRING: (_ROLE, _CLOSE),
     _ROLE: (_OPEN, _SYMBOL, _STRING),
-    _CLOSE: (_ROLE, _CLOSE, _END),
+    _CLOSE: (_ROLE, _CLOSE),
 }
-_MAY_FOLLOW = np.array([[b in _FOLLOWERS[a] for b in _FOLLOWERS] for a in _FOLLOWERS])
-_PLAIN = re.compile(r'[()/]?|:?[^"/:~#“„”]+|"[^"\\]*"')
-_HEADER = re.compile(r"(?:\s*#[^\r\n]*+)+")
+_MAY_FOLLOW = np.array([b in _FOLLOWERS[a] for a in _FOLLOWERS for b in _FOLLOWERS])
+_PLAIN = re.compile(r'[()/]|:?[^\s"/:~#“„”]+|"[^"\\]*"')
+_HEADER = re.compile(r"\A(?:\s*+#[^\r\n]*+)+")
 
 
 class Edges(NamedTuple):
@@ -54,6 +61,7 @@ class GraphTable:
 
     `graph` is the place of a row's text. Its concept or value has a place in `symbols`, as it is
     written, and in `labels`, as it is compared. `parent` is the row above it, or -1.
+    The nodes come first, in reading order, and `variables` has their names.
     """
 
     readable: np.ndarray
@@ -64,24 +72,25 @@ class GraphTable:
     label: np.ndarray
     labels: list[str]
     parent: np.ndarray
+    variables: np.ndarray
     edges: Edges
 
     def rows_with(self, test: Callable[[str], object]) -> np.ndarray:
         """For each row, whether its label passes a test."""
-        return _passing(self.labels, test)[self.label]
+        return passing(self.labels, test).take(self.label)
 
     def edges_with(self, test: Callable[[str], object]) -> np.ndarray:
         """For each edge, whether its role passes a test."""
-        return _passing(self.edges.roles, test)[self.edges.role]
+        return passing(self.edges.roles, test).take(self.edges.role)
 
 
 class _Tokens(NamedTuple):
-    """Each token's place in `spellings`, its kind, its text, and the nodes that are open there."""
+    """Pieces of PENMAN, each with its kind and the number of nodes that are open after it."""
 
-    spellings: list[str]
-    spelling: np.ndarray
-    kind: np.ndarray
     text: np.ndarray
+    spelling: np.ndarray
+    spellings: list[str]
+    kind: np.ndarray
     depth: np.ndarray
 
 
@@ -92,59 +101,60 @@ def read_table(texts: Sequence[str | None]) -> GraphTable:
     >>> table.readable.tolist(), [table.labels[each] for each in table.label]
     ([True, False], ['swim-01', 'duck'])
     """
-    tokens = _tokens(map(_plain_tokens, texts))
-    doubted = _doubted(tokens, len(texts))
-    if doubted.any():
-        both = zip(texts, doubted.tolist(), strict=True)
-        tokens = _tokens(_strict_tokens(text) if odd else _plain_tokens(text) for text, odd in both)
+    bare = [_HEADER.sub("", text) if text and "#" in text else text or "" for text in texts]
+    tokens = _tokens(between_spaces(bare, apart="()"))
+    if (doubted := _doubted(tokens, len(texts))).any():
+        tokens = _tokens(_read_strictly(tokens, doubted, texts))
     return _table(tokens, len(texts))
 
 
-def _plain_tokens(text: str | None) -> list[str]:
-    if text and "#" in text and (header := _HEADER.match(text)):
-        text = text[header.end() :]
-    tokens = (text or "").replace("(", " ( ").replace(")", " ) ").split()
-    tokens.append(_LAST)
-    return tokens
-
-
-def _strict_tokens(text: str | None) -> list[str]:
-    with suppress(PenmanError):
-        return [*bare_tokens(text or ""), _LAST]
-    return [_LAST]
-
-
-def _tokens(texts: Iterable[list[str]]) -> _Tokens:
-    spelling, spellings = numbered(chain.from_iterable(texts))
-    kind = np.array([_KINDS.get(each[:1], _SYMBOL) for each in spellings], np.int8)[spelling]
+def _tokens(pieces: Pieces) -> _Tokens:
+    text, spelling, spellings = pieces
+    kind = np.array([_KINDS.get(each[0], _SYMBOL) for each in spellings], np.int8).take(spelling)
     kind[1:][(kind[:-1] == _OPEN) & (kind[1:] == _SYMBOL)] = _VARIABLE
-    ends = np.flatnonzero(kind == _END)
-    lengths = np.diff(ends, prepend=-1)
-    depth = ((kind == _OPEN).view(np.int8) - (kind == _CLOSE).view(np.int8)).cumsum(dtype=np.int32)
-    depth -= np.repeat(np.roll(np.append(depth[ends], 0), 1)[:-1], lengths)  # left by broken texts
-    text = np.repeat(np.arange(len(ends), dtype=np.int32), lengths)
-    return _Tokens(spellings, spelling, kind, text, depth)
+    steps = (kind == _OPEN).astype(np.int32) - (kind == _CLOSE)
+    firsts = np.flatnonzero(np.diff(text, prepend=-1))
+    steps[firsts[1:]] -= np.add.reduceat(steps, firsts)[:-1]  # what a broken text leaves open
+    return _Tokens(text, spelling, spellings, kind, steps.cumsum(dtype=np.int32))
 
 
 def _doubted(tokens: _Tokens, count: int) -> np.ndarray:
     """For each text, whether it has tokens that are anything but one plain graph."""
-    spellings, spelling, kind, text, depth = tokens
-    is_last = (kind == _END) | (np.roll(kind, -1) == _END)
-    is_odd = ~_MAY_FOLLOW[np.roll(kind, 1), kind] | ~_passing(spellings, _PLAIN.fullmatch)[spelling]
-    is_odd |= ((depth == 0) != is_last) | (depth > limits.GRAPH_DEPTH)
+    text, spelling, spellings, kind, depth = tokens
+    is_first = np.diff(text, prepend=-1) != 0
+    is_odd = ~_MAY_FOLLOW.take(np.roll(kind, 1) * len(_FOLLOWERS) + kind)
+    is_odd[is_first] = kind[is_first] != _OPEN
+    is_odd |= ~passing(spellings, _PLAIN.fullmatch).take(spelling)
+    is_odd |= ((depth == 0) != np.roll(is_first, -1)) | (depth > limits.GRAPH_DEPTH)
     variables = np.flatnonzero(kind == _VARIABLE)
     is_odd[variables] |= repeated_rows(text[variables], spelling[variables])
     doubted = np.bincount(text[variables], minlength=count) > limits.graph_nodes()
-    doubted |= np.bincount(text[kind == _ROLE], minlength=count) > limits.GRAPH_EDGES
+    doubted |= np.bincount(text.compress(kind == _ROLE), minlength=count) > limits.GRAPH_EDGES
     doubted[text[is_odd]] = True
-    return doubted & (np.bincount(text, minlength=count) > 1)
+    return doubted
+
+
+def _read_strictly(tokens: _Tokens, doubted: np.ndarray, texts: Sequence[str | None]) -> Pieces:
+    """The tokens, with the strict reader's, if it gives any, in place of the doubted texts'."""
+    strict = {}
+    for at in np.flatnonzero(doubted).tolist():
+        with suppress(PenmanError):
+            strict[at] = bare_tokens(texts[at] or "")
+    places, spellings = numbered(chain(tokens.spellings, *strict.values()))
+    owners = np.repeat(np.array(list(strict), np.int32), list(map(len, strict.values())))
+    kept = ~doubted[tokens.text]
+    text = np.concatenate([tokens.text[kept], owners])
+    spelling = np.concatenate([tokens.spelling[kept], places[len(tokens.spellings) :]])
+    order = np.argsort(text, kind="stable")
+    return Pieces(text[order], spelling[order], spellings)
 
 
 def _table(tokens: _Tokens, count: int) -> GraphTable:
-    spellings, spelling, kind, text, _ = tokens
+    text, spelling, spellings, kind, _ = tokens
     opens, roles = np.flatnonzero(kind == _OPEN), np.flatnonzero(kind == _ROLE)
     source, is_child = _owners(tokens, opens, roles), kind[roles + 1] == _OPEN
-    target = np.searchsorted(opens, roles + 1)
+    target = np.zeros(len(roles), int)
+    target[is_child] = np.flatnonzero(tokens.depth[opens] > 1)
     target[~is_child] = _nodes_named(tokens, opens + 1, roles[~is_child] + 1)
     is_constant = target < 0
     target[is_constant] = len(opens) + np.arange(is_constant.sum())
@@ -169,6 +179,7 @@ def _table(tokens: _Tokens, count: int) -> GraphTable:
         label=label,
         labels=labels,
         parent=parent,
+        variables=np.array(spellings, object).take(spelling[opens + 1]),
         edges=Edges(
             source[kept].astype(np.int32), role[kept], target[kept].astype(np.int32), names
         ),
@@ -186,7 +197,7 @@ def _nodes_named(tokens: _Tokens, variables: np.ndarray, values: np.ndarray) -> 
     """The node whose variable each value is, or -1."""
     both = np.concatenate([variables, values])
     defined, named = np.split(row_keys(tokens.text[both], tokens.spelling[both]), [len(variables)])
-    order = np.argsort(defined)
+    order = np.argsort(defined, kind="stable")
     starts, found = equal_runs(named, defined[order])
     return np.where(found, order.take(starts, mode="clip"), -1)
 
@@ -210,7 +221,3 @@ def _renumbered(places: np.ndarray, spellings: list[str]) -> tuple[list[str], np
     is_used = np.bincount(places, minlength=len(spellings)) > 0
     used = [spellings[each] for each in np.flatnonzero(is_used).tolist()]
     return used, (is_used.cumsum(dtype=np.int32) - 1)[places]
-
-
-def _passing(texts: list[str], test: Callable[[str], object]) -> np.ndarray:
-    return np.fromiter(map(bool, map(test, texts)), bool, len(texts))

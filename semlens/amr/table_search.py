@@ -1,11 +1,12 @@
 """Finding a pattern in a whole table of graphs at once, with the matches of `GraphSearch`."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from semlens.amr.pattern_syntax import Branch, Term
+from semlens.amr.pattern_syntax import ANYTHING, Branch, Term
 from semlens.amr.patterns import is_label, is_role, relation_names
 from semlens.amr.table import GraphTable
 from semlens.base.arrays import runs
@@ -13,7 +14,7 @@ from semlens.base.arrays import runs
 __all__ = ["Candidates", "search_table"]
 
 # Every way to match is followed, so a search has a number of steps, which grows with the table.
-_FIRST_STEPS, _STEPS_PER_EDGE, _STEPS_PER_JOIN = 200_000, 40, 500
+_FIRST_STEPS, _STEPS_PER_EDGE, _STEPS_PER_JOIN = 200_000, 30, 500
 
 
 class Candidates(NamedTuple):
@@ -28,10 +29,13 @@ def search_table(table: GraphTable, terms: tuple[Term, ...]) -> Candidates:
     search = _Search(table)
     found, possible = np.zeros((2, len(table.readable)), bool)
     for term in terms:
-        roots = np.flatnonzero(search.could_be(term) & ~found[table.graph])
+        roots = np.flatnonzero(search.could_be(term))
+        # Where a pattern fits many nodes, one of each graph settles most of the graphs.
+        is_first = np.diff(table.graph[roots], prepend=-1) != 0
         try:
-            for ways in search.ways(term, _Ways((roots,), {}, ())):
-                found[table.graph[ways.path[0]]] = True
+            for some in roots[is_first], roots[~is_first]:
+                for ways in search.ways(term, _Ways((some[~found[table.graph[some]]],), {}, ())):
+                    found[table.graph[ways.path[0]]] = True
         except _TooManyWays:
             possible[table.graph[roots]] = True
     return Candidates(found, possible & ~found)
@@ -73,9 +77,9 @@ class _Search:
 
     def could_be(self, term: Term) -> np.ndarray:
         """For each row, whether it is like a term, if variables and reused edges are ignored."""
-        like = self._table.rows_with(lambda label: is_label(term.labels, label))
-        if term.is_node:
-            like &= self._table.is_node
+        like = self._table.is_node | (not term.is_node)
+        if term.labels != ANYTHING:
+            like &= self._table.rows_with(partial(is_label, term.labels))
         for branch in term.branches:
             for target in branch.targets:
                 self._arcs[target] = self._options(branch, target)

@@ -8,14 +8,14 @@ from typing import Self
 
 import numpy as np
 
-from semlens.base.arrays import distinct_rows, numbered, runs
+from semlens.base.arrays import between_spaces, distinct_rows, numbered, runs
 
 
 @dataclass(frozen=True, eq=False)
 class Bags:
     """Each `item` is a place in `texts`. Its `side` is 2n for side a of pair n, and 2n + 1 for b.
 
-    >>> bags = Bags.between_spaces(["a b b", "b b c d"])
+    >>> bags = Bags.of_sentences(["a b b", "b b c d"])
     >>> bags.sizes.tolist(), bags.shared.tolist()
     ([[3], [4]], [2])
     """
@@ -26,11 +26,9 @@ class Bags:
     texts: list[str]
 
     @classmethod
-    def between_spaces(cls, sentences: Sequence[str]) -> Self:
+    def of_sentences(cls, sentences: Sequence[str]) -> Self:
         """What stands between the spaces of sentences, which are given side by side."""
-        item, texts = numbered(chain.from_iterable([*each.split(), " "] for each in sentences))
-        is_end = np.array([text == " " for text in texts], bool)[item]
-        return cls(len(sentences) // 2, is_end.cumsum()[~is_end], item[~is_end], texts)
+        return cls(len(sentences) // 2, *between_spaces(sentences))
 
     def expanded(self, parts_of: Callable[[str], Iterable[str]]) -> Self:
         """With each item replaced by any number of parts. Each distinct item is looked at once."""
@@ -39,7 +37,7 @@ class Bags:
         counts = np.zeros(len(self.texts), int)
         counts[used] = list(map(len, parts))
         part, texts = numbered(chain.from_iterable(parts))
-        whole, places = runs((counts.cumsum() - counts)[self.item], counts[self.item])
+        whole, places = runs((counts.cumsum() - counts).take(self.item), counts.take(self.item))
         return replace(self, side=self.side[whole], item=part[places], texts=texts)
 
     def as_sets(self) -> Self:

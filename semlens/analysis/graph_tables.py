@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from semlens.amr.table import GraphTable, read_table
 from semlens.pairs import Dataset, Pair
+from semlens.runtime import threads
 from semlens.runtime.memo import once
 
 _PAIRS_AT_ONCE = 5_000  # bounds the memory that reading and searching take
@@ -27,6 +28,6 @@ def graph_tables(dataset: Dataset) -> list[TabledPairs]:
 
     def work() -> list[TabledPairs]:
         starts = range(0, len(dataset.pairs) or 1, _PAIRS_AT_ONCE)
-        return [tabled(dataset.pairs[start : start + _PAIRS_AT_ONCE]) for start in starts]
+        return threads.mapped(tabled, [dataset.pairs[at : at + _PAIRS_AT_ONCE] for at in starts])
 
     return once(dataset, "graph tables", work)

@@ -10,7 +10,7 @@ from __future__ import annotations
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,7 @@ from semlens.analysis.aspects import HOLDERS
 from semlens.analysis.bags import Bags
 from semlens.analysis.graph_tables import tabled
 from semlens.analysis.role_swaps import roles_swapped
+from semlens.base.arrays import passing, repeated_rows
 from semlens.base.languages import ENGLISH, language_name
 from semlens.pairs import Pair
 
@@ -85,8 +86,8 @@ _NOT_A_LETTER = re.compile(r"\W")
 _SHARED = 0.6
 _SAME_EDGES = 0.7
 
-# Gives the Smatch alignments of the few pairs whose tags rest on one.
-Aligner = Callable[[Sequence[Pair]], Iterable[Alignment | None]]
+# Gives Smatch's mapping of variables for the few pairs whose tags rest on one.
+Aligner = Callable[[Sequence[Pair]], Iterable[Mapping[str, str]]]
 
 
 def phenomena_for(language: str) -> list[str]:
@@ -111,7 +112,8 @@ def language_note(language: str) -> str:
 def tag_pair(pair: Pair, alignment: Alignment | None, language: str = ENGLISH) -> tuple[str, ...]:
     """The tags of a pair, in the order of `PHENOMENA`. `alignment` is its Smatch alignment."""
     table = tabled([pair]).table if alignment else read_table([None, None])
-    tags = tag_pairs([pair], table, lambda some: [alignment] * len(some), language)
+    mapping = alignment.mapping if alignment else {}
+    tags = tag_pairs([pair], table, lambda some: [mapping] * len(some), language)
     return tuple(tag for tag, given in tags.items() if given[0])
 
 
@@ -120,7 +122,7 @@ def tag_pairs(
 ) -> dict[str, np.ndarray]:
     """For each tag of a language, which pairs have it. `table` has their graphs side by side."""
     sentences = [text or "" for pair in pairs for text in (pair.sentence_a, pair.sentence_b)]
-    pieces = Bags.between_spaces(sentences)  # no word or number holds a space
+    pieces = Bags.of_sentences(sentences)  # no word or number holds a space
     words = pieces.expanded(lambda piece: _WORD.findall(piece.lower()))
     has_text, has_graphs = words.sizes.all(axis=0), table.readable.reshape(-1, 2).all(axis=1)
 
@@ -170,7 +172,8 @@ def _surface_tags(words: Bags) -> dict[str, np.ndarray]:
 def _negation_words(sentences: Sequence[str], pieces: Bags) -> np.ndarray:
     """Their number on each side. What follows a piece can undo its negation, but not make one."""
     counts = np.zeros(len(sentences), int)
-    for side in set(pieces.expanded(_NEGATION.findall).side.tolist()):
+    may_negate = passing(pieces.texts, _NEGATION.search).take(pieces.item)
+    for side in set(pieces.side[may_negate].tolist()):
         counts[side] = len(_NEGATION.findall(sentences[side]))
     return counts.reshape(-1, 2).T
 
@@ -226,18 +229,29 @@ def _same_edges(
 ) -> np.ndarray:
     """Which of some pairs match in most relations. Only those that might are aligned."""
     source, role, target, roles = table.edges
-    is_relation = table.is_node[target]
-    relations = Bags(len(pairs), table.graph[source[is_relation]], role[is_relation], roles)
+    wanted = np.flatnonzero(table.is_node[target] & among[table.graph[source] // 2])
+    source, role, target = source[wanted], role[wanted], target[wanted]
+    relations = Bags(len(pairs), table.graph[source], role, roles)
 
     def are_most(matched: np.ndarray) -> np.ndarray:
         # Graphs of one edge have no structure to speak of.
         total = np.maximum(relations.sizes.sum(axis=0), 1)
         return (matched > 1) & (2 * matched / total >= _SAME_EDGES)
 
-    possible = np.flatnonzero(among & are_most(relations.shared)).tolist()
-    matched = np.zeros(len(pairs), int)
-    matched[possible] = [
-        sum(match.a.kind == "relation" for match in alignment.matches) if alignment else 0
-        for alignment in aligned([pairs[at] for at in possible])
-    ]
-    return are_most(matched)
+    possible = np.flatnonzero(are_most(relations.shared)).tolist()
+    mappings = aligned([pairs[at] for at in possible])
+    moved = _moved_to_b(table, dict(zip(possible, mappings, strict=True)))
+    is_matched = repeated_rows(moved[source], role, moved[target])
+    return are_most(np.bincount(relations.side[is_matched] // 2, minlength=len(pairs)) // 2)
+
+
+def _moved_to_b(table: GraphTable, mappings: Mapping[int, Mapping[str, str]]) -> np.ndarray:
+    """The row of each node or, if its pair's mapping gives it one, of its partner in graph b."""
+    moved = np.arange(len(table.variables))
+    firsts = np.searchsorted(table.graph[: len(moved)], range(len(table.readable) + 1)).tolist()
+    for pair, mapping in mappings.items():
+        a, b, end = firsts[2 * pair : 2 * pair + 3]
+        in_b = dict(zip(table.variables[b:end], range(b, end), strict=True))
+        ours = enumerate(table.variables[a:b], a)
+        moved[a:b] = [in_b.get(mapping.get(variable), row) for row, variable in ours]
+    return moved

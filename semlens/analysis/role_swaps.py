@@ -44,7 +44,8 @@ def _fillers(table: GraphTable, nodes: np.ndarray) -> np.ndarray:
     distinct = np.flatnonzero(np.bincount(nodes))
     twins = distinct[repeated_rows(table.graph[distinct], table.label[distinct])]
     beneath = own.copy()
-    rows = np.flatnonzero(np.isin(table.graph, table.graph[twins]))
+    has_twins = np.bincount(table.graph[twins], minlength=len(table.readable)) > 0
+    rows = np.flatnonzero(has_twins.take(table.graph))
     above = table.parent[rows]
     while len(rows := rows[above >= 0]):
         above = above[above >= 0]

@@ -1,15 +1,14 @@
 """Which pairs of a dataset belong to which slice."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from semlens.amr.alignment import Alignment
 from semlens.analysis import raters
 from semlens.analysis.graph_tables import graph_tables
 from semlens.analysis.phenomena import PHENOMENA, phenomena_for, tag_pairs
@@ -20,8 +19,10 @@ from semlens.metrics.scoring import score_pairs
 from semlens.metrics.smatch import Smatch
 from semlens.notebook import Note
 from semlens.pairs import Dataset, Pair
+from semlens.runtime import threads
 from semlens.runtime.cache import NO_CACHE, Cache
 from semlens.runtime.memo import once
+from semlens.studies.study import Study
 
 T = TypeVar("T")
 SOURCE, LABEL, MINE, SAVED = "source: ", "label: ", "my tag: ", "my search: "
@@ -34,12 +35,14 @@ class Slices:
 
     `notes` are by pair id, and `saved` has the URL parameters of each saved search by its name.
     Nothing is worked out until it is asked for, and then only once for the dataset.
+    A `study` of the dataset saves aligning its graphs again.
     """
 
     dataset: Dataset
     notes: Mapping[str, Note] = field(default_factory=dict)
     saved: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     cache: Cache = NO_CACHE
+    study: Study | None = None
 
     @cached_property
     def key(self) -> Hashable:
@@ -99,7 +102,7 @@ class Slices:
         if pair.ratings and not about.scale:  # whether it is disputed then rests on the others
             given = [rating for each in self.dataset.pairs for _, rating in each.ratings]
             about = replace(about, scale=(min(given), max(given)))
-        alone = replace(self, dataset=Dataset(about, (pair,)))
+        alone = replace(self, dataset=Dataset(about, (pair,)), study=None)
         return [name for name in alone.names if alone.column(name)[0]]
 
     def _searched(self, name: str, within: tuple[str, ...]) -> np.ndarray:
@@ -123,7 +126,8 @@ class Slices:
 
     @cached_property
     def _phenomena(self) -> dict[str, np.ndarray]:
-        return once(self.dataset, "phenomena", lambda: phenomena(self.dataset, self.cache))
+        work = partial(phenomena, self.dataset, self.cache, self.study)
+        return once(self.dataset, "phenomena", work)
 
     @cached_property
     def _given(self) -> dict[str, list[int]]:
@@ -137,15 +141,22 @@ class Slices:
         return self.once("given", work)
 
 
-def phenomena(dataset: Dataset, cache: Cache = NO_CACHE) -> dict[str, np.ndarray]:
+def phenomena(
+    dataset: Dataset, cache: Cache = NO_CACHE, study: Study | None = None
+) -> dict[str, np.ndarray]:
     """For each tag, which pairs have it. It rests on the default Smatch, whatever else is shown."""
     smatch = Smatch()
+    shown = study.metrics.get(smatch.name) if study else None
+    is_known = shown and shown.storage_key == smatch.storage_key
 
-    def aligned(pairs: Sequence[Pair]) -> Iterator[Alignment | None]:
-        for pair, score in zip(pairs, score_pairs(pairs, smatch, cache), strict=True):
-            yield None if score.value is None else smatch.alignment(pair, score)
+    def aligned(pairs: Sequence[Pair]) -> list[Mapping[str, str]]:
+        scores = [study.score(smatch.name, p.id) for p in pairs] if study and is_known else []
+        if not (scores and all(isinstance(s.evidence.get("mapping"), dict) for s in scores)):
+            scores = score_pairs(pairs, smatch, cache)
+        return [score.evidence.get("mapping", {}) for score in scores]
 
-    parts = [tag_pairs(*each, aligned, dataset.about.language) for each in graph_tables(dataset)]
+    language = dataset.about.language
+    parts = threads.mapped(lambda some: tag_pairs(*some, aligned, language), graph_tables(dataset))
     return {tag: np.concatenate([part[tag] for part in parts]) for tag in parts[0]}
 
 

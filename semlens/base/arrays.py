@@ -1,13 +1,46 @@
-"""Numbering, joining and expanding columns of integers, for work on many pairs at once."""
+"""Texts as columns of integers, and joins on those, for work on many pairs at once."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import count
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import compute
 
 T = TypeVar("T", bound=Hashable)
+
+
+class Pieces(NamedTuple):
+    """For each piece of some texts, the place of its `text`, and its `spelling` in `spellings`."""
+
+    text: np.ndarray
+    spelling: np.ndarray
+    spellings: list[str]
+
+
+def between_spaces(texts: Sequence[str], apart: str = "") -> Pieces:
+    """Cut texts at ASCII white space, and around each of the characters that stand `apart`.
+
+    >>> text, spelling, spellings = between_spaces(["a (b)", " a"], apart="(")
+    >>> text.tolist(), [spellings[each] for each in spelling]
+    ([0, 0, 0, 1], ['a', '(', 'b)', 'a'])
+    """
+    # As bytes, since Arrow refuses the lone surrogates that a file can hold.
+    encoded = [text.encode(errors="surrogatepass") for text in texts]
+    for old, new in ((each.encode(), f" {each} ".encode()) for each in apart):
+        encoded = [text.replace(old, new) for text in encoded]
+    column = pa.array(encoded, pa.large_binary()).view(pa.large_string())
+    lists = compute.ascii_split_whitespace(column)
+    pieces = lists.values.view(pa.large_binary())
+    is_piece = compute.binary_length(pieces).to_numpy() > 0
+    found = pieces.filter(is_piece).dictionary_encode()
+    return Pieces(
+        np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(lists.offsets))[is_piece],
+        found.indices.to_numpy(),
+        [each.decode(errors="surrogatepass") for each in found.dictionary.to_pylist()],
+    )
 
 
 def numbered(values: Iterable[T]) -> tuple[np.ndarray, list[T]]:
@@ -42,8 +75,17 @@ def repeated_rows(*columns: np.ndarray) -> np.ndarray:
     >>> repeated_rows(np.array([1, 1, 1]), np.array([5, 6, 5])).tolist()
     [True, False, True]
     """
-    _, kinds, counts = np.unique(row_keys(*columns), return_inverse=True, return_counts=True)
-    return counts[kinds] > 1
+    keys = row_keys(*columns)
+    order = np.argsort(keys, kind="stable")  # which is quick on rows that are nearly in order
+    again = np.flatnonzero(np.diff(keys[order]) == 0)
+    repeated = np.zeros(len(keys), bool)
+    repeated[order[again]] = repeated[order[again + 1]] = True
+    return repeated
+
+
+def passing(texts: Sequence[str], test: Callable[[str], object]) -> np.ndarray:
+    """For each text, whether it passes a test."""
+    return np.fromiter(map(bool, map(test, texts)), bool, len(texts))
 
 
 def runs(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -39,7 +39,7 @@ def build_report(
     """The summary with the phenomena, or with the slices that are the columns of `members`."""
     report = build_summary(study, rows, cache, selection=selection, corrected=corrected)
     if members is None:
-        members = Slices(study.dataset, cache=cache).members
+        members = Slices(study.dataset, cache=cache, study=study).members
     report["phenomena"] = summarise_slices(study, members if rows is None else members.loc[rows])
     return report
 

@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semlens.amr.pattern_syntax import PatternError
+from semlens.amr.pattern_syntax import PatternError, read_pattern
 from semlens.amr.patterns import GraphSearch, patterns_like
 from semlens.amr.reading import read_graph
+from semlens.amr.table import read_table
+from semlens.amr.table_search import search_table
 from tests.amr.strategies import awkward_texts, penman_texts
 
 WANT = """(w / want-01
@@ -103,7 +105,7 @@ def test_the_patterns_offered_for_a_part_find_it(penman):
     for part in [*graph.concepts, *graph.edges]:
         for pattern in patterns_like(graph, part):
             assert getattr(part, "source", part) in roots(pattern, penman)
-            assert GraphSearch(pattern).could_be_in(penman)
+            assert search_table(read_table([penman]), read_pattern(pattern)).found.all()
 
 
 LABELS = st.lists(
@@ -189,9 +191,7 @@ def brute_force(terms, graph):
 def test_the_matcher_agrees_with_brute_force(terms, penman):
     expected = brute_force(terms, read_graph(penman))
     assert roots(written(terms), penman) == expected
-    assert GraphSearch(written(terms)).could_be_in(penman) or not expected
-
-
-def test_a_text_without_the_concept_need_not_be_read():
-    assert not GraphSearch("(possible-01)").could_be_in(WANT)
-    assert not GraphSearch("(* :time *)").could_be_in(WANT)
+    table = read_table(["(b / broken", penman, None, penman])
+    found, undecided = search_table(table, read_pattern(written(terms)))
+    assert found.tolist() == [False, bool(expected)] * 2
+    assert not undecided.any()

@@ -15,8 +15,9 @@ from semlens.analysis.phenomena import (
     tag_pair,
     tagger_accuracy,
 )
+from semlens.analysis.tagging import phenomena
 from semlens.datasets import load_dataset
-from semlens.pairs import Pair
+from semlens.pairs import Dataset, Pair
 
 ROOT = Path(__file__).parents[2]
 CHASE = "(c / chase-01 :ARG0 (f / fox) :ARG1 (h / hen))"
@@ -152,9 +153,10 @@ def test_lengths_are_unequal_from_one_and_a_half_times(words, unequal):
 
 
 def test_tags_do_not_depend_on_which_side_comes_first():
-    for pair in load_dataset("probes").pairs:
-        sentences, graphs = pair.sentences, (pair.amr_a, pair.amr_b)
-        assert tags(sentences, graphs) == tags(sentences[::-1], graphs[::-1]), pair.id
+    probes = load_dataset("probes")
+    turned = (Pair(p.id, p.sentence_b, p.sentence_a, None, p.amr_b, p.amr_a) for p in probes.pairs)
+    forth, back = phenomena(probes), phenomena(Dataset(probes.about, tuple(turned)))
+    assert not [tag for tag in PHENOMENA if (forth[tag] != back[tag]).any()]
 
 
 def test_no_contrast_set_lies_in_both_halves():
