@@ -1,72 +1,69 @@
-"""The pages on a study of 100,000 pairs, beside one of 1,000: `python -m benchmarks.pages`.
+"""The pages on a large study of made-up pairs: `python -m benchmarks.pages`.
 
-It times each page's script in CPU seconds, on the first visit and on the next. The browser's
-share is left out: a page sends it at most 3,000 points a plot, however large the study.
+It times each page's script in CPU seconds, on the first visit and on the next, with the study
+already open. The browser's share is left out: a page sends it at most 3,000 points a plot,
+however large the study. The row `search` times the Pairs page with one new graph pattern after
+another, of which the first is cold.
 """
 
-import os
-import resource
+import json
+import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
-from streamlit.testing.v1 import AppTest
 
-from benchmarks.scale import make_pairs
-from benchmarks.timing import timed
-from components.shell.frame import SCRIPTS
-from semlens.metrics import get_metric
-from semlens.metrics.given import column_metric
-from semlens.pairs import About, Dataset
-from semlens.studies.running import run_study
-from semlens.studies.workspace import Workspace
+from benchmarks.checkouts import Timings, option_parser, python_in
+from benchmarks.scale import pairs_table
 
-SIZES = (1_000, 100_000)
-VISITED = ("Overview", "Disagreement", "Pair", "Phenomena", "Export")
+ROWS = ("Overview", "Disagreement", "Pair", "Phenomena", "Export", "search")
+_STUDY = "study-made"
 
 
-def make_study(size: int) -> str:
-    """Smatch, and two columns of noisy ratings in place of metrics that would take hours."""
-    pairs, rng = make_pairs(size), np.random.default_rng(0)
-    columns = [
-        column_metric(f"noise {spread}", {p.id: rng.normal(p.gold or 0, spread) for p in pairs}, "")
-        for spread in (1, 2)
-    ]
-    dataset = Dataset(About("made", "Made", scale=(0, 5)), tuple(pairs))
-    return Workspace.local().add_study(run_study(dataset, [get_metric("smatch"), *columns]))
+def make_home(home: Path, size: int, checkout: Path) -> None:
+    """A home with a study of Smatch, and of two noisy ratings for metrics that would take hours."""
+    table = pairs_table(size)
+    rng, columns = np.random.default_rng(0), []
+    for spread in 1, 2:
+        table[f"noise{spread}"] = rng.normal(table["gold"], spread)
+        columns += ["--metric-column", f"noise{spread}"]
+    with tempfile.TemporaryDirectory() as scratch:
+        file, made = Path(scratch, "made.csv"), Path(scratch, "home")
+        table.to_csv(file, index=False)
+        (made / "studies").mkdir(parents=True)
+        command = [*python_in(checkout, SEMLENS_HOME=made), "-m", "semlens", "score", str(file)]
+        command += ["--metrics", "smatch", *columns, "--scale", "0", "5"]
+        command += ["--save", str(made / "studies" / f"{_STUDY}.semlens")]
+        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        shutil.copytree(made, home)
 
 
-def visit(page: str, dataset: str) -> float:
-    app = AppTest.from_file(Path(__file__).parents[1] / "app.py", default_timeout=3600)
-    app.query_params["dataset"] = dataset
-    seconds = timed(app.switch_page(SCRIPTS[page]).run).seconds
-    if app.exception:
-        raise RuntimeError(app.exception[0].message)
-    return seconds
+def measure(home: Path, checkout: Path, rows: list[str]) -> dict[str, float]:
+    """In a process of its own, on a copy of the home, so that nothing is left for the next."""
+    with tempfile.TemporaryDirectory() as scratch:
+        python = python_in(checkout, SEMLENS_HOME=shutil.copytree(home, Path(scratch, "home")))
+        script = Path(__file__).with_name("page_visits.py")
+        said = subprocess.check_output([*python, str(script), str(checkout), _STUDY, *rows])
+    return json.loads(said)
 
 
-def measure(dataset: str) -> None:
-    """In a process of its own, so that its memory is the pages' alone."""
-    for page in VISITED:
-        visit(page, "probes")  # imports
-    for page in VISITED:
-        print(f"  {page:<13} first {visit(page, dataset):6.2f}  next {visit(page, dataset):5.2f}")
-    print(f"  peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB")
+def main() -> None:
+    parser = option_parser(__doc__, ROWS, rounds=1)
+    parser.add_argument("--pairs", nargs="+", type=int, default=[1_000, 100_000])
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the made-up studies")
+    options = parser.parse_args()
+    timings = Timings(options.against)
+    with tempfile.TemporaryDirectory() as scratch:
+        for size in options.pairs:
+            home = (options.keep or Path(scratch)) / str(size)
+            if not home.exists():  # by the older checkout, whose files both can read
+                make_home(home, size, timings.checkouts[-1])
+            for checkout in timings.checkouts * options.rounds:
+                for what, value in measure(home, checkout, options.rows).items():
+                    timings.add(f"{size:,} pairs: {what}", checkout, value)
+    timings.show()
 
 
 if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["make", size]:
-            print(make_study(int(size)))
-        case ["measure", name]:
-            measure(name)
-        case _:
-            for count in SIZES:
-                with tempfile.TemporaryDirectory() as home:
-                    os.environ["SEMLENS_HOME"] = home
-                    again = [sys.executable, "-m", "benchmarks.pages"]
-                    made = subprocess.check_output([*again, "make", str(count)], text=True)
-                    print(f"{count:,} pairs", flush=True)
-                    subprocess.run([*again, "measure", made.strip()], check=True)
+    main()

@@ -94,9 +94,10 @@ def _measure(pairs: list[Pair], folder: Path, cpu: float, megabytes: float) -> d
     return figures | {"slices tested": search.tested}
 
 
-def _write(count: int, file: Path) -> None:
+def pairs_table(count: int) -> pd.DataFrame:
+    """Made-up pairs, with the columns that `semlens score` reads."""
     rows = [[getattr(pair, name) for name in _COLUMNS] for pair in make_pairs(count)]
-    pd.DataFrame(rows, columns=_COLUMNS).to_csv(file, index=False)
+    return pd.DataFrame(rows, columns=_COLUMNS)
 
 
 def main() -> None:
@@ -107,7 +108,7 @@ def main() -> None:
         costs = {}
         for count, folder in folders.items():
             os.environ["SEMLENS_HOME"] = str(folder)
-            _write(count, folder.with_suffix(".csv"))
+            pairs_table(count).to_csv(folder.with_suffix(".csv"), index=False)
             costs[count] = _score(folder.with_suffix(".csv"))
         table = {
             f"{count:,} pairs": _measure(make_pairs(count), folder, *costs[count])
