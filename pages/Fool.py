@@ -32,5 +32,5 @@ if not metrics:
     notice("info", "Choose at least one metric in the sidebar.")
 elif fooling.is_complete(attempt):
     fooling.judge(attempt, same_meaning, metrics, offered.choose_featured())
-    scoring.offer_models(metrics)
+    scoring.offer_retry(metrics, scoring.offer_models(metrics))
 fooling.best_so_far()

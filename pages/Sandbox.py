@@ -15,12 +15,14 @@ from components.shell.metric_choice import choose_metrics, offer_settings
 from components.state import catalogue
 from components.state.view import study_of
 from semlens.metrics import metrics_for
+from semlens.runtime import queueing
 from semlens.studies.attempts import Attempt
 
 start_page("Sandbox")
 st.title("Sandbox", anchor=False)
 aside("Type two sentences. The address of this page restores them, and any graphs you edit.")
-with st.container():
+notices = st.container()
+with notices:
     sidebar.choose_dataset()
     about = catalogue.chosen_about()
     language = scoring.choose_language(about.language)
@@ -30,27 +32,31 @@ with st.container():
     offer_settings(metrics, offered)
     dataset = sidebar.load_or_explain(about.name)
     attempt = entry.attempt_in_url()
-    pair = scoring.prepared(attempt.pair(), parser, language, metrics.values())
+peers = study_of(dataset, metrics) if dataset else None
 
-shown = Attempt.of(pair)
-entry.vary_if_asked(attempt, shown)
-entry.input_form(attempt, shown)
-with st.container():
-    for caution in parser_cautions(attempt, pair):
-        notice("caution", caution)
-results = Results(attempt, pair, metrics, study_of(dataset, metrics) if dataset else None, language)
-offers = st.container()
+with queueing.one_turn():  # so that a public server's visitor queues only once
+    with notices:
+        pair = scoring.with_quick_scores(attempt.pair(), parser, language, metrics.values())
+    shown = Attempt.of(pair)
+    entry.vary_if_asked(attempt, shown)
+    entry.input_form(attempt, shown)
+    with st.container():
+        for caution in parser_cautions(attempt, pair):
+            notice("caution", caution)
+    results = Results(attempt, pair, metrics, peers, language)
+    offers = scoring.offer_models(metrics)
 
-chosen = evidence.choose_metric(metrics) if metrics else None
-if chosen and chosen.aligned:
-    with chosen.graphs:
-        evidence.show_graphs(pair, chosen.aligned, results.score(chosen.aligned.name))
-        if shown.amr_a and shown.amr_b:
-            aside(graph_origins(attempt, parser), " Changing a graph moves only the graph scores.")
+    # The graphs come first, and the slower scores fill in above them.
+    chosen = evidence.choose_metric(metrics) if metrics else None
+    if chosen and chosen.aligned:
+        with chosen.graphs:
+            evidence.show_graphs(pair, chosen.aligned, results.score(chosen.aligned.name))
+            if shown.amr_a and shown.amr_b:
+                origins = graph_origins(attempt, parser)
+                aside(origins, " Changing a graph moves only the graph scores.")
+    scores = {name: results.score(name) for name in metrics}
 
-scores = {name: results.score(name) for name in metrics}
-with offers:
-    scoring.offer_models(metrics)
+scoring.offer_retry(metrics, offers)
 if chosen:
     with chosen.evidence:
         evidence.why_this_score(pair, chosen.explained, scores[chosen.explained.name])

@@ -52,11 +52,19 @@ def score_card(
     """A metric's card. A score of None is being worked out, and `before` is the last pair's."""
     heading = metric_styles.label(metric.name)
     if score is None:
+        # It keeps the room that the score will take.
+        room = None if before is None else tag("small.to-come", "▲ 0.000")
         return tag(
             "div.card",
             heading,
-            tag("div.value.absent", "…"),
-            tag("div.standing", tag("small", "Working")),
+            tag("div.value.absent", tag("span.pending", tag("span.to-come", "0.000")), room),
+            tag(
+                "div.standing",
+                tag("span.bar.to-come"),
+                tag("small", "Working"),
+                _other_models(metric),
+            ),
+            aria_busy="true",
         )
     if score.value is None:
         missing = (
@@ -72,12 +80,6 @@ def score_card(
             f"{arrow} {abs(score.value - before):.3f}",
             data_tip=f"It was {before:.3f} for the last pair tried.",
         )
-    usual_models = METRICS.get(metric.kind, metric).model_names
-    other_models = [
-        name
-        for name in metric.model_names
-        if name not in usual_models and models.short_name(name) not in metric.title
-    ]
     return tag(
         "div.card",
         heading,
@@ -85,7 +87,7 @@ def score_card(
         tag(
             "div.standing",
             _standing(metric.name, place),
-            (tag("small", f"With {models.short_name(name)}") for name in other_models),
+            _other_models(metric),
             tag("small", "⚠ ", sentence(score.caution)) if score.caution else None,
         ),
         data_metric=metric.name,
@@ -120,6 +122,12 @@ def rating_card(study: Study, pair: Pair) -> Markup | None:
 
 def cards(*each: Content) -> Markup:
     return tag("div.cards", *each)
+
+
+def _other_models(metric: Metric) -> Markup:
+    usual = METRICS.get(metric.kind, metric).model_names
+    names = (models.short_name(name) for name in metric.model_names if name not in usual)
+    return join(tag("small", f"With {name}") for name in names if name not in metric.title)
 
 
 def _standing(metric: str | None, place: Standing | None) -> Markup:

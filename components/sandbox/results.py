@@ -10,8 +10,10 @@ from components.html.markup import join, sentence, stack, tag
 from components.pair import score_cards
 from components.sandbox import history, scoring
 from components.sandbox.entry import example
+from components.shell.progress_bars import once_slow, progress_text
 from semlens.analysis.diagnosis import findings
 from semlens.base.wording import listed
+from semlens.errors import Busy
 from semlens.metrics.base import Metric, Score
 from semlens.pairs import Pair
 from semlens.parsers import Parser
@@ -35,18 +37,28 @@ class Results:
         self._language = language
         self._tried = history.record(attempt, Attempt.of(pair))
         self._known = {name: scoring.known_score(pair, m) for name, m in metrics.items()}
-        self._place, self._progress = st.empty(), st.container()
-        self._draw()
+        self._place, self._refusal = st.html(self._markup()), st.container()
 
     def score(self, name: str) -> Score:
         """Worked out now, if it is not known."""
         if (known := self._known[name]) is None:
-            with self._progress:
-                known = self._known[name] = scoring.new_score(self._pair, self._metrics[name])
-            self._draw()
+            known = self._known[name] = self._measured(self._metrics[name])
+            self._place.html(self._markup())
         return known
 
-    def _draw(self) -> None:
+    def _measured(self, metric: Metric) -> Score:
+        def report(task: str, done: int, total: int) -> None:
+            self._place.html(self._markup(progress_text(task, done, total)))
+
+        try:
+            return scoring.measured(self._pair, metric, once_slow(report))
+        except Busy as error:
+            self._place.empty()
+            with self._refusal:
+                scoring.refuse(error)
+
+    def _markup(self, task: str = "") -> str:
+        """Everything keeps its place, so that the graphs below stay still while scores come in."""
         pair, metrics = self._pair, self._metrics
         scores = {name: score for name, score in self._known.items() if score}
         self._tried.scores.update({metrics[name].signature: each for name, each in scores.items()})
@@ -58,7 +70,9 @@ class Results:
             )
             for name, metric in metrics.items()
         )
-        if places and self._peers:
+        if pending := [each.title for name, each in metrics.items() if name not in scores]:
+            details = [task or f"Scoring with {listed(pending)}…"]
+        elif places and self._peers:
             details.append(f"Percentiles are among the pairs of {self._peers.dataset.about.title}.")
         change = self._tried.change
         parts = (
@@ -68,9 +82,9 @@ class Results:
                 score_cards.cards(cards),
                 metric_styles.signatures(m.signature for m in metrics.values()),
             ),
-            tag("p", " ".join(details)),
+            tag("p.remarks", " ".join(details)),
         )
-        self._place.html(str(stack(*parts)))
+        return str(stack(*parts))
 
     def _findings(self, scores: Mapping[str, Score]) -> list[str]:
         """What is missing comes first where a graph is broken, or the rest says little."""

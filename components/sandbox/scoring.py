@@ -1,9 +1,10 @@
 """The sandbox's parser and models. Nothing large is downloaded unasked."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NoReturn
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from components.html.markup import notice, sentence
 from components.shell import progress_bars
@@ -11,6 +12,7 @@ from components.state import address
 from components.state.session import workspace
 from semlens.base import profile
 from semlens.base.languages import language_name
+from semlens.base.progress import Progress
 from semlens.errors import Busy, SemlensError
 from semlens.metrics import METRICS, metrics_for
 from semlens.metrics.base import NOT_COMPUTED, Metric, Score
@@ -71,14 +73,25 @@ def choose_parser() -> Parser:
     return get_parser()
 
 
-def prepared(pair: Pair, parser: Parser, language: str, metrics: Iterable[Metric]) -> Pair:
+def with_quick_scores(pair: Pair, parser: Parser, language: str, metrics: Iterable[Metric]) -> Pair:
+    """A pair with its graphs. Those of its graph scores that need no model are stored too."""
+    try:
+        with progress_bars.progress_bar() as progress:
+            # A bar that comes and goes at once would only shake the page.
+            shown = progress_bars.once_slow(progress) if parser is get_parser() else progress
+            pair = with_graphs([pair], parser, workspace().cache, shown, language)[0]
+            for metric in metrics:
+                if metric.aligns and not metric.model_names:
+                    measured(pair, metric, progress_bars.once_slow(progress))
+    except Busy as error:
+        refuse(error)
+    return pair
+
+
+def prepared(pair: Pair, parser: Parser, language: str, metrics: Sequence[Metric]) -> Pair:
     """With its graphs. A public server also scores it now, so that a visitor queues only once."""
     with queueing.one_turn():
-        try:
-            with progress_bars.progress_bar() as progress:
-                pair = with_graphs([pair], parser, workspace().cache, progress, language)[0]
-        except Busy as error:
-            _refuse(error)
+        pair = with_quick_scores(pair, parser, language, metrics)
         for metric in metrics if profile.current().queue_places else ():
             if not known_score(pair, metric):
                 new_score(pair, metric)
@@ -96,21 +109,29 @@ def known_score(pair: Pair, metric: Metric) -> Score | None:
 
 
 def new_score(pair: Pair, metric: Metric) -> Score:
+    """A score, worked out under a progress bar."""
     try:
         with progress_bars.progress_bar() as progress:
-            return score_pairs([pair], metric, workspace().cache, progress)[0]
+            return measured(pair, metric, progress)
     except Busy as error:
-        _refuse(error)
+        refuse(error)
+
+
+def measured(pair: Pair, metric: Metric, progress: Progress) -> Score:
+    """A score, or the reason why its model failed. A full queue raises Busy."""
+    try:
+        return score_pairs([pair], metric, workspace().cache, progress)[0]
+    except Busy:
+        raise
     except SemlensError as error:
         # Remembered, since waiting for a network that is down would slow every click.
         failure = st.session_state.setdefault(_FAILED, {})[metric] = Score(None, str(error))
         return failure
 
 
-def offer_models(metrics: Mapping[str, Metric]) -> None:
-    """Buttons for a chosen model that is not on disk, one that failed, and the paper-size ones."""
+def offer_models(metrics: Mapping[str, Metric]) -> DeltaGenerator:
+    """A row of buttons, for a chosen model that is not on disk and for the paper-size ones."""
     waiting = [metric for metric in metrics.values() if _awaits_consent(metric)]
-    failed = st.session_state.get(_FAILED, {})
     small = metrics_for(size="small")
     larger = [
         METRICS[n]
@@ -119,12 +140,11 @@ def offer_models(metrics: Mapping[str, Metric]) -> None:
         and n in METRICS
         and m.model_names == small[n].model_names != METRICS[n].model_names
     ]
-    with st.container(horizontal=True):
+    row = st.container(horizontal=True)
+    with row:
         if waiting:
             label = f"Fetch the chosen models ({progress_bars.download_note(waiting)})"
             st.button(label, type="primary", on_click=_allow, args=(waiting,))
-        if any(metric in failed for metric in metrics.values()):
-            st.button("Try the missing metrics again", on_click=failed.clear)
         if larger and not (profile.current().fixed_models or profile.current().small_models):
             label = (
                 f"Use the paper-size models ({progress_bars.download_note(larger) or 'on disk'})"
@@ -136,9 +156,18 @@ def offer_models(metrics: Mapping[str, Metric]) -> None:
                 on_click=_enlarge,
                 args=(larger,),
             )
+    return row
 
 
-def _refuse(error: Busy) -> NoReturn:
+def offer_retry(metrics: Mapping[str, Metric], row: DeltaGenerator) -> None:
+    """A button, if any metric's model has failed."""
+    failed = st.session_state.get(_FAILED, {})
+    if any(metric in failed for metric in metrics.values()):
+        row.button("Try the missing metrics again", on_click=failed.clear)
+
+
+def refuse(error: Busy) -> NoReturn:
+    """End the page, with a way to try again."""
     notice("caution", sentence(error), " Your sentences are kept in this page's address.")
     st.button("Try again", type="primary", key="after-busy")
     st.stop()

@@ -1,5 +1,6 @@
 """Work that the page waits for, and its progress bar."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
@@ -17,6 +18,7 @@ from semlens.metrics.scoring import score_pairs
 from semlens.pairs import Pair
 
 T = TypeVar("T")
+_MOMENT_SECONDS = 0.2
 
 
 @contextmanager
@@ -33,6 +35,17 @@ def progress_bar() -> Iterator[Progress]:
         yield report
     finally:
         slot.empty()
+
+
+def once_slow(progress: Progress) -> Progress:
+    """Reports that are passed on only while work goes on for longer than a moment."""
+    began = time.monotonic()
+
+    def report(task: str, done: int, total: int) -> None:
+        if time.monotonic() - began > _MOMENT_SECONDS and not 0 < total == done:
+            progress(task, done, total)
+
+    return report
 
 
 def in_turn(work: Callable[[Progress], T], doing: str) -> T:

@@ -12,6 +12,14 @@ SMALL = {"dataset": "probes", "sbert.model": models.MINILM, "bertscore.model": m
 HUNT = "(h / hunt-01\n    :ARG0 (o / owl)\n    :ARG1 (m / mouse))"
 GRAPHS = {"dataset": "probes", "metrics": "smatch", "a": "", "b": "", "amr_a": HUNT, "amr_b": HUNT}
 LEXICAL = ["smatch", "overlap", "chrf"]
+SLOW_METRIC = """
+import pathlib, time
+
+def slow(a, b):
+    while not pathlib.Path(__file__).with_suffix(".go").exists():
+        time.sleep(0.05)
+    return 0.5
+"""
 
 
 def sandbox(page, serve, params):
@@ -36,6 +44,23 @@ def test_a_typed_pair_gets_graphs_every_score_and_its_explanation(page, serve):
     page.get_by_role("button", name="Explain BERTScore").click()
     expect(page.locator("tr", has_text="their harmonic mean")).to_contain_text("0.910")
     expect(page.locator("table.history tbody tr")).to_have_count(2)
+
+
+def test_the_graphs_come_first_and_stay_still_while_the_other_cards_fill_in(page, serve, tmp_path):
+    (tmp_path / "slow.py").write_text(SLOW_METRIC)
+    url = serve("app.py", SEMLENS_METRICS=f"python:{tmp_path / 'slow.py'}:slow")
+    params = GRAPHS | {"a": "Owls hunt.", "b": "Owls do.", "metrics": ["smatch", "slow"]}
+    page.goto(f"{url}/Sandbox?{urlencode(params, doseq=True)}")
+    graph, pending = page.locator('[data-graph="a"]'), page.locator(".card[aria-busy]")
+    expect(graph).to_contain_text("hunt-01")
+    expect(score(page, "smatch")).to_have_text("1.000")
+    assert pending.inner_text().split() == ["slow", "Working"]
+    expect(page.locator("[data-testid$=Skeleton]")).to_have_count(0)
+    top = graph.bounding_box()["y"]
+    (tmp_path / "slow.go").touch()
+    expect(score(page, "slow")).to_have_text("0.500")
+    settle(page)
+    assert graph.bounding_box()["y"] == top
 
 
 def test_a_variation_moves_the_score_and_a_link_restores_it(page, serve):
