@@ -69,7 +69,7 @@ class Bags:
     @property
     def each_has_its_own(self) -> np.ndarray:
         """Whether each side has an item that the other lacks."""
-        return (self.sizes > self.shared).all(axis=0)
+        return self.sizes.min(axis=0) > self.shared
 
     @property
     def in_same_order(self) -> np.ndarray:

@@ -105,7 +105,7 @@ def mean_intervals(values: np.ndarray, units: np.ndarray) -> np.ndarray:
     drawn = np.concatenate([each @ by_unit for each in bootstrap_counts(len(by_unit), _RESAMPLES)])
     with np.errstate(invalid="ignore"):
         resampled = np.divide(*np.hsplit(drawn, 2))
-    for column in np.flatnonzero(sizes >= _FEWEST_UNITS):
+    for column in np.flatnonzero(sizes >= _FEWEST_UNITS).tolist():
         # Plain percentiles are too narrow on few units: widen them as Student's t does.
         size = sizes[column]
         tail = special.ndtr(special.stdtrit(size - 1, 0.025) * np.sqrt(size / (size - 1)))
