@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
+from semlens.datasets import load_dataset
+
 HERE = Path(__file__).parents[1]
 ONE_THREAD = {"OMP_NUM_THREADS": "1"}
 _THREAD_VARIABLES = ("OMP_", "GOMP_", "KMP_", "OPENBLAS_", "MKL_")
@@ -38,6 +40,11 @@ def python_in(checkout: Path, **variables: object) -> list[str]:
     return ["env", "-uPYTHONDONTWRITEBYTECODE", *unset, *given, sys.executable, "-P"]
 
 
+def news_pairs(count: int) -> list[tuple[str, str]]:
+    """Pairs of `para`, turned round so that no score of theirs is shipped."""
+    return [(b, a) for a, b in (pair.sentences for pair in load_dataset("para").pairs[:count])]
+
+
 @contextmanager
 def busy_cores() -> Iterator[None]:
     """A process that never rests for each core."""
@@ -58,7 +65,7 @@ class Timings:
         self.checkouts = [HERE, against] if against and against != HERE else [HERE]
         self._taken: dict[str, dict[Path, list[float]]] = defaultdict(lambda: defaultdict(list))
 
-    def add(self, what: str, checkout: Path, value: float) -> None:
+    def add(self, checkout: Path, what: str, value: float) -> None:
         self._taken[what][checkout].append(value)
 
     def show(self) -> None:

@@ -2,21 +2,25 @@
 
 A cold first paint runs from starting the server to the first table in a new browser profile.
 A click is timed twice: until the text that it asks for shows, and until the page is complete.
-With `--against CHECKOUT`, another checkout of semlens takes turns with this one.
+For a typed pair, that text is the graphs, which follow Smatch's card. The sentences are new news
+sentences, and the Sandbox has scored a pair before.
 """
 
-import argparse
 import sys
 import time
-from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from statistics import median
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Page, ViewportSize
 
+from benchmarks.checkouts import HERE, Timings, news_pairs, option_parser, python_in
 from benchmarks.servers import chromium, running
 
-ROUNDS, CLICKS = 5, 4
+ROWS = ("baseline", "Overview", "Disagreement", "Pair", "Sandbox")
+CLICKS = 4
+_VIEWPORT: ViewportSize = {"width": 1440, "height": 900}
+_PATIENCE_MILLISECONDS = 300_000
 BASELINE = [
     sys.executable,
     "-m",
@@ -24,11 +28,12 @@ BASELINE = [
     "run",
     str(Path(__file__).with_name("fixed_table.py")),
 ]
-HERE = Path(__file__).parents[1]
-Times = dict[tuple[str, str], list[float]]
+Note = Callable[[str, float], None]
 # Timed in the page, since Playwright's own waiting is coarser than what is measured.
 _UNTIL_CHANGED = """([action, watched]) => new Promise((done) => {
-  const text = () => [...document.querySelectorAll(watched)].map((each) => each.textContent).join();
+  const inner = () => [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")];
+  const text = () => [document, ...inner().map((each) => each.shadowRoot ?? each)]
+    .flatMap((root) => [...root.querySelectorAll(watched)]).map((each) => each.textContent).join();
   const target = [...document.querySelectorAll("button")].find((e) => e.textContent === action);
   const [before, began] = [text(), performance.now()];
   let shown;
@@ -47,60 +52,82 @@ _UNTIL_CHANGED = """([action, watched]) => new Promise((done) => {
 })"""
 
 
-def click(page: Page, actions: list[str], watched: str, what: str, times: Times) -> None:
+def click(page: Page, action: str, watched: str, what: str, note: Note) -> None:
     """An action is the text of a button, or a query to go to."""
-    for action in actions:
-        page.locator("[data-test-script-state=notRunning]").wait_for()
-        page.wait_for_timeout(1500)
-        shown, complete = page.evaluate(_UNTIL_CHANGED, [action, watched])
-        times["text shown", what].append(shown)
-        times["page complete", what].append(complete)
+    page.locator("[data-test-script-state=notRunning]").wait_for()
+    page.wait_for_timeout(1000)
+    shown, complete = page.evaluate(_UNTIL_CHANGED, [action, watched])
+    note(f"{what}: text shown", shown)
+    note(f"{what}: page complete", complete)
 
 
-def visit(browser: Browser, checkout: Path | None, times: Times) -> None:
-    """Time the dashboard of a checkout, or without one the baseline."""
-    ours = ["env", f"PYTHONPATH={checkout}", sys.executable, "-P", "-m", "semlens", "serve"]
-    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+def filter_pairs(page: Page, url: str, name: str, note: Note) -> None:
+    page.goto(f"{url}/{'' if name == 'Overview' else name}?dataset=sts16")
+    page.locator(".js-plotly-plot, canvas").first.wait_for()
+    for low in range(1, CLICKS):
+        click(page, f"?dataset=sts16&rating={low}_5", ".stMain .aside b", f"{name}, filter", note)
+
+
+def turn_pairs(page: Page, url: str, note: Note) -> None:
+    page.goto(f"{url}/Pair?dataset=sts16")
+    page.locator("[data-ledger]").wait_for()
+    for _ in range(CLICKS):
+        click(page, "Next →", ".cards", "Pair, next", note)
+
+
+def type_pairs(page: Page, url: str, note: Note) -> None:
+    page.goto(f"{url}/Sandbox?dataset=sts16")
+    page.locator("table.history").wait_for()
+    for number, (a, b) in enumerate(news_pairs(1 + CLICKS)):
+        page.get_by_label("Sentence A").fill(a)
+        page.get_by_label("Sentence B").fill(b)
+        page.get_by_label("Sentence B").blur()
+        what = "Sandbox, typed pair" if number else "Sandbox, first typed pair"
+        click(page, "Compare", "[data-graph]", what, note)
+
+
+def visit(browser: Browser, checkout: Path, rows: list[str], note: Note) -> None:
+    """Time the dashboard of a checkout."""
+    with browser.new_context(viewport=_VIEWPORT) as context:
         page, began = context.new_page(), time.perf_counter()
-        with running(ours, "--port") if checkout else running(BASELINE, "--server.port") as server:
-            page.goto(f"{server.url}/?dataset=sts16")
-            page.wait_for_function("document.querySelector('table')")
-            times["first paint", "Overview" if checkout else "baseline"].append(
-                time.perf_counter() - began
-            )
-            if not checkout:
-                click(page, ["Again"] * CLICKS, ".stText", "baseline", times)
-                return
-            filters = [f"?dataset=sts16&rating={low}_5" for low in range(1, CLICKS)]
-            for name, script in ("Overview", ""), ("Disagreement", "Disagreement"):
-                page.goto(f"{server.url}/{script}?dataset=sts16")
-                page.locator(".js-plotly-plot, canvas").first.wait_for()
-                click(page, filters, ".stMain .aside b", f"new filter, {name}", times)
-            page.goto(f"{server.url}/Pair?dataset=sts16")
-            page.locator("[data-ledger]").wait_for()
-            click(page, ["Next →"] * CLICKS, ".cards", "next pair", times)
+        with running([*python_in(checkout), "-m", "semlens", "serve"], "--port") as server:
+            _paint(page, server.url)
+            note("Overview, first paint", time.perf_counter() - began)
+            for name in "Overview", "Disagreement":
+                if name in rows:
+                    filter_pairs(page, server.url, name, note)
+            if "Pair" in rows:
+                turn_pairs(page, server.url, note)
+            if "Sandbox" in rows:
+                type_pairs(page, server.url, note)
+
+
+def visit_baseline(browser: Browser, note: Note) -> None:
+    with browser.new_context(viewport=_VIEWPORT) as context:
+        page, began = context.new_page(), time.perf_counter()
+        with running(BASELINE, "--server.port") as server:
+            _paint(page, server.url)
+            note("baseline, first paint", time.perf_counter() - began)
+            for _ in range(CLICKS):
+                click(page, "Again", ".stText", "baseline, rerun", note)
+
+
+def _paint(page: Page, url: str) -> None:
+    page.set_default_timeout(_PATIENCE_MILLISECONDS)
+    page.goto(f"{url}/?dataset=sts16")
+    page.wait_for_function("document.querySelector('table')")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", type=Path, metavar="CHECKOUT")
-    parser.add_argument("--rounds", type=int, default=ROUNDS)
-    options = parser.parse_args()
-    measured: Times = defaultdict(list)
-    other: Times = defaultdict(list)
+    options = option_parser(__doc__, ROWS, rounds=5).parse_args()
+    timings = Timings(options.against)
     with chromium() as browser:
         for _ in range(options.rounds):
-            visit(browser, None, measured)
-            visit(browser, HERE, measured)
-            if options.against:
-                visit(browser, options.against.resolve(), other)
-    for (moment, what), each in sorted(measured.items()):
-        seconds = median(each)
-        line = f"{moment:15}{what:26}{seconds:6.3f} s"
-        line += f"  {seconds / median(measured[moment, 'baseline']):5.2f} times the baseline"
-        if theirs := other[moment, what]:
-            line += f"  {seconds / median(theirs):5.2f} times the other's {median(theirs):.3f} s"
-        print(line)
+            if "baseline" in options.rows:
+                visit_baseline(browser, partial(timings.add, HERE))
+            for checkout in timings.checkouts:
+                visit(browser, checkout, options.rows, partial(timings.add, checkout))
+    timings.show()
 
 
 if __name__ == "__main__":

@@ -18,14 +18,14 @@ _PATTERNS = (
 
 
 def visit(checkout: Path, page: str, **params: str) -> float:
-    """The CPU seconds of a page's script."""
+    """The seconds of a page's script."""
     app = AppTest.from_file(checkout / "app.py", default_timeout=3600)
     app.query_params.update(params)
-    began = time.process_time()
+    began = time.perf_counter()
     app.switch_page("app.py" if page == "Overview" else f"pages/{page}.py").run()
     if app.exception:
         raise RuntimeError(app.exception[0].message)
-    return time.process_time() - began
+    return time.perf_counter() - began
 
 
 def main(checkout: Path, study: str, rows: list[str]) -> None:
@@ -34,8 +34,10 @@ def main(checkout: Path, study: str, rows: list[str]) -> None:
         visit(checkout, page, dataset="probes")  # imports
     found = {"opening the study, s": visit(checkout, "Export", dataset=study)}
     for page in pages:
-        for which in "first", "next":
-            found[f"{page}, {which} visit, s"] = visit(checkout, page, dataset=study)
+        began = time.process_time()
+        found[f"{page}, first visit, s"] = visit(checkout, page, dataset=study)
+        found[f"{page}, first visit, CPU s"] = time.process_time() - began
+        found[f"{page}, next visit, s"] = visit(checkout, page, dataset=study)
     if "search" in rows and (checkout / "pages" / "Pairs.py").exists():
         visit(checkout, "Pairs", dataset="probes", graph=_PATTERNS[0])
         for pattern in _PATTERNS:

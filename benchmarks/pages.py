@@ -1,6 +1,6 @@
 """The pages on a large study of made-up pairs: `python -m benchmarks.pages`.
 
-It times each page's script in CPU seconds, on the first visit and on the next, with the study
+It times each page's script by the clock, on the first visit and on the next, with the study
 already open. The browser's share is left out: a page sends it at most 3,000 points a plot,
 however large the study. The row `search` times the Pairs page with one new graph pattern after
 another, of which the first is cold.
@@ -44,8 +44,11 @@ def measure(home: Path, checkout: Path, rows: list[str]) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as scratch:
         python = python_in(checkout, SEMLENS_HOME=shutil.copytree(home, Path(scratch, "home")))
         script = Path(__file__).with_name("page_visits.py")
-        said = subprocess.check_output([*python, str(script), str(checkout), _STUDY, *rows])
-    return json.loads(said)
+        command = [*python, str(script), str(checkout), _STUDY, *rows]
+        ran = subprocess.run(command, capture_output=True, text=True)
+    if ran.returncode:
+        raise RuntimeError(ran.stderr)
+    return json.loads(ran.stdout)
 
 
 def main() -> None:
@@ -61,7 +64,7 @@ def main() -> None:
                 make_home(home, size, timings.checkouts[-1])
             for checkout in timings.checkouts * options.rounds:
                 for what, value in measure(home, checkout, options.rows).items():
-                    timings.add(f"{size:,} pairs: {what}", checkout, value)
+                    timings.add(checkout, f"{size:,} pairs: {what}", value)
     timings.show()
 
 
