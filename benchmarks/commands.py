@@ -115,7 +115,7 @@ def main() -> None:
     options = parser.parse_args()
     timings = Timings(options.against)
     limited = {"here": [HERE], "both": timings.checkouts, "neither": []}[options.one_thread]
-    turns = [(each, "", {}) for each in timings.checkouts]
+    turns: list[tuple[Path, str, dict[str, str]]] = [(each, "", {}) for each in timings.checkouts]
     turns += [(each, ", one thread", ONE_THREAD) for each in limited]
     for row in options.rows:
         for what, work in _work(row, options):
