@@ -26,7 +26,7 @@ offer = profile.current()
 where = KEPT_FOR_THE_VISIT if offer.private_visits else "Everything stays on this computer."
 if adding == "pairs":
     aside(
-        "Ratings and graphs are optional: English sentences without graphs are parsed. Columns "
+        "Ratings and graphs are optional: semlens makes the graphs of English sentences. Columns "
         "with another metric's scores can be compared with ours. ",
         f"Up to {offer.limits.pairs} pairs. " if offer.limits.pairs else None,
         where,

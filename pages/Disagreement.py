@@ -3,8 +3,8 @@
 import streamlit as st
 
 from components.html import metric_styles
-from components.html.glossary import GLOSSARY
-from components.html.markup import lead, notice
+from components.html.glossary import GLOSSARY, term
+from components.html.markup import aside, lead, notice
 from components.results import pair_lists, plots
 from components.shell.frame import start_page
 from components.shell.sidebar import describe, require_view
@@ -42,6 +42,12 @@ with st.container(horizontal=True, gap="medium", vertical_alignment="bottom"):
 if comparable:
     for kind, heading in (("most", "disagree most"), ("least", "agree most")):
         st.header(f"Where the metrics {heading}", anchor=False)
+        if kind == "most":
+            aside(
+                "Each mark is a metric's score, put on one scale as a ",
+                term("z-score"),
+                ". The further right it lies, the more alike that metric finds the two sentences.",
+            )
         pair_lists.show_pairs(view, pair_lists.by_variance(view, kind), compared)
 else:
     notice("info", "Disagreement needs at least two metrics with scores for the same pairs.")

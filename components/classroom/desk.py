@@ -68,7 +68,7 @@ def waiting_pairs(record: ClassRecord, key: str) -> None:
     st.header("Pairs that wait for you", anchor=False)
     waiting = [entry for entry, _ in record.of_kind(FoolPair, "waiting")]
     if not waiting:
-        aside("None waits. A student's sentences and nickname are shown only once you let them.")
+        aside("No pair is waiting. A student's sentences and nickname show only once you allow it.")
         return
     shown = waiting[:_LISTED]
     _entries(shown, key, "waiting")

@@ -33,7 +33,6 @@ from semlens.metrics.scoring import (
 from semlens.pairs import Pair
 
 T = TypeVar("T")
-_MOST_SEGMENTS = 7  # more would wrap, which only pills do well
 
 
 class Chosen(NamedTuple):
@@ -61,8 +60,7 @@ def choose_metric(
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.header("Why this score", anchor=False)
         if len(names) > 1:
-            switch = st.segmented_control if len(names) <= _MOST_SEGMENTS else st.pills
-            switch(
+            st.pills(
                 "Why this score, by metric",
                 names,
                 format_func={name: metric_styles.option(name) for name in names}.__getitem__,
@@ -125,7 +123,7 @@ def why_this_score(pair: Pair, metric: Metric, score: Score, *, worded: bool = F
 
 def _offer_glosses() -> None:
     if st.button(
-        "Fetch PropBank's role glosses, to see them on hover",
+        "Download what PropBank says each role means, to see it on hover",
         type="tertiary",
         icon=":material/download:",
     ):

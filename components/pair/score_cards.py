@@ -133,7 +133,7 @@ def _other_models(metric: Metric) -> Markup:
 def _standing(metric: str | None, place: Standing | None) -> Markup:
     if place is None:
         return tag("small", "No ", term("percentile"), " for these settings")
-    said = term("percentile", sentence(place.words()).rstrip("."))
+    said = term("percentile", sentence(place.words(" of pairs")).rstrip("."))
     return join(marks.bar(metric, place.middle / 100), tag("small", said))
 
 

@@ -80,8 +80,8 @@ def show_profile(view: View, report: Summary) -> None:
     aside(
         "In each ",
         term("contrast set"),
-        ", every variant that keeps the meaning should score above every one that changes it. "
-        "A tie is not a win. Click a dot to read the sets that its metric lost.",
+        ", every rewording is compared with every change of meaning. A metric wins if it scores "
+        "the rewording higher. Click a dot to read the sets that its metric lost.",
         f" These are the first {MOST_ROWS} of {len(chart.rows):,} rows."
         if len(chart.rows) > MOST_ROWS
         else "",
@@ -97,7 +97,7 @@ def show_tables(view: View, report: Summary) -> None:
         aside("How often the top score of a set goes to a variant that keeps the meaning.")
         show_sheet(places, "first places")
     rates = sheets["contrasts"]
-    st.header("How often each metric is right", anchor=False)
+    st.header("How often each metric wins", anchor=False)
     cut = len(rates.rows) > _MOST_TABLE_ROWS
     aside(
         "Purple marks a rate below chance, and deepens toward 0. Green marks one above.",
@@ -122,8 +122,8 @@ def show_lost_sets(view: View, report: Summary) -> None:
     describe(view)
     if len(lost):
         aside(
-            "Each set by its worst comparison, the worst first. Marks show where a sentence "
-            "departs from the original. A sentence opens its pair."
+            "A row is one set's worst comparison, and the worst come first. Highlighted words "
+            "differ from the original. Click a sentence to see why it got its score."
         )
         pages = -(-len(lost) // _SETS_ON_A_PAGE)
         page = address.whole_number("page", 1, 1, pages)
@@ -162,7 +162,7 @@ def _choose(contrasts: Contrasts, metrics: Sequence[str]) -> tuple[str, str]:
             format_func=variant_label,
             **bound("variant", [ALL, *contrasts.variants]),
         )
-        show(tag("a.button.way-back", "← The whole profile", href=address.href("Contrasts")))
+        show(tag("a.button.way-back", "← All the results", href=address.href("Contrasts")))
     return metric, variant
 
 

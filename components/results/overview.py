@@ -87,9 +87,10 @@ def _heading_of(table: str, report: Summary) -> Markup:
     if table == "contrasts":
         return _heading(
             "Does keeping the meaning score higher?",
-            "A metric is right when it scores a rewording above a change of meaning in the same ",
+            "A metric wins a comparison when it scores a rewording above a change of meaning in "
+            "the same ",
             term("contrast set"),
-            ". A coin would be right 50% of the time.",
+            ". A coin would win 50%.",
         )
     if table == "correlations":
         return _heading(

@@ -78,7 +78,7 @@ def explore(view: View, chart: Scatter, look: Look, order: pair_lists.PairList) 
     values = order.values.reindex(inside).sort_values(ascending=False, key=abs, kind="stable")
     st.subheader(f"{counted(len(inside), 'pair')} in the lasso", anchor=False)
     first = f"These are the first {_MOST_LASSOED}; the file has them all. "
-    aside(first if len(inside) > _MOST_LASSOED else "", "Double-click the chart to let them go.")
+    aside(first if len(inside) > _MOST_LASSOED else "", "Double-click the chart to clear the list.")
     way_back = {name: address.read_all(name) or None for name in ("lasso", "chart")}
     params = {"list": "lasso", "picked": values.index[:_MOST_LASSOED].tolist(), "from": order.page}
     lassoed = order._replace(title="the lassoed pairs", values=values, params=params | way_back)

@@ -33,7 +33,7 @@ def show_errors(view: View, slices: Mapping[str, SliceSummary], titles: Mapping[
         ", with its ",
         term("95% interval"),
         f". To the right of the line, it finds the pairs more alike than {raters(view.about)} do; "
-        "to the left, less. The surest failures come first. Click a dot for its pairs.",
+        "to the left, less. The clearest failures come first. Click a dot for its pairs.",
         most if len(chart.rows) > MOST_ROWS else "",
     )
     drawing = st.container()

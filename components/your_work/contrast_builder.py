@@ -73,7 +73,7 @@ def show_builder(view: View | None) -> None:
 def _ask_sentences(draft: Draft, view: View | None) -> None:
     st.header("1. Sentences", anchor=False)
     st.text_area(
-        "One to a line",
+        "One sentence on each line",
         height=170,
         placeholder="You should rest.\nThe council should repair the bridge.",
         **draft.bound("sentences"),
@@ -101,7 +101,7 @@ def _offer_search(draft: Draft, view: View) -> None:
         label = f"Add {counted(len(found), 'sentence')}" if view.selection else "Add"
         st.button(label, on_click=take, disabled=not found, icon=":material/add:")
     pairs = tag("a", "Pairs", href=address.href("Pairs"))
-    aside("A search of the graphs in ", pairs, " holds here too, as does any filter.")
+    aside("Any filter, and any graph search that you make in ", pairs, ", applies here too.")
 
 
 def _found(view: View) -> list[str]:
@@ -134,7 +134,7 @@ def _ask_rules(draft: Draft) -> None:
 
     st.header("2. Rules", anchor=False)
     st.text_area(
-        "One to a line: old words -> new words, kept or changed",
+        "One on each line: old words -> new words, kept or changed",
         height=170,
         help="A rule replaces whole words wherever they stand, and keeps capitals. "
         "`should|must` finds either. Rules that end in the same name share a row of the "
@@ -144,7 +144,7 @@ def _ask_rules(draft: Draft) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for name in rewriting.READY_RULES:
             st.button(name.title(), on_click=add, args=(name,), icon=":material/add:")
-    aside("The ready rules are for English, and model-written.")
+    aside("These buttons add ready-made rules for English, which are model-written.")
 
 
 def _added(text: str, lines: Sequence[str]) -> str:

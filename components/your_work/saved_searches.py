@@ -21,7 +21,9 @@ _OUTCOME = "outcome of keeping a search"
 def keep_buttons(view: View) -> None:
     """Menus to save the search, to tag its hits, and to return to a saved search."""
     if view.selection:
-        about = "A slice is searched anew in every dataset, and is kept in your notebook."
+        about = (
+            "A slice is a saved search. It is kept in your notebook, and works on every dataset."
+        )
         _menu("Save as a slice", "Name of the slice", "Save", about, partial(_save, view.selection))
     if view.selection and not view.rows.empty:
         about = "A tag stays on just these pairs, and you can take it off each on its page."

@@ -57,11 +57,11 @@ _EXAMPLE = Sheet(
 def upload_form() -> None:
     """The way from files to a new study."""
     files = st.file_uploader(
-        "One table, two parallel files (A first, then B), two parsers' graphs with the gold ones, "
-        "or a saved study",
+        "A spreadsheet of pairs (Excel or CSV), files of sentences or graphs, or a saved study",
         accept_multiple_files=True,
         max_upload_size=upload_megabytes(),
-        help="CSV, TSV, XLSX, JSON Lines or Parquet; two text or PENMAN files; or the files of "
+        help="One table: CSV, TSV, XLSX, JSON Lines or Parquet. Or two text or PENMAN files, A "
+        "and then B. Or two parsers' graphs with the gold ones. Or the files of "
         "STS, STS-B, SICK and SemRel as they are published. Any may be gzipped.",
     )
     if not files:

@@ -36,10 +36,10 @@ class Standing(NamedTuple):
         """The standing in a sentence.
 
         >>> Standing(0, 18.2).words(" of the others"), Standing(99.9, 0.1).words()
-        ('above none of the others, tied with 18%', 'above 99%')
+        ('at the bottom, tied with 18%', 'above 99%')
         """
         ties = f", tied with {_share(self.tied)}" if self.tied >= _MANY_TIES else ""
-        return f"above {_share(self.below)}{whole}{ties}"
+        return f"above {_share(self.below)}{whole}{ties}" if self.below else f"at the bottom{ties}"
 
 
 def standing(peers: Study | None, column: str, value: float | None, pair: Pair) -> Standing | None:

@@ -7,7 +7,7 @@ from semlens.analysis.tagging import SOURCE
 from semlens.datasets.corpora.probes import CHANGING, PRESERVING
 
 VARIANT = "variant: "
-_LABELS = {ALL: "all comparisons", "same-frame": "same structure on another topic"}
+_LABELS = {ALL: "all comparisons", "same-frame": "same structure only"}
 
 
 def variant_label(name: str) -> str:

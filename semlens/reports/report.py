@@ -175,8 +175,8 @@ def disagreement_headline(
     rated = "" if len(gaps) == len(z) else f"{len(gaps)} rated pairs among the "
     tied = " A tie counts for each metric in it." if nearest.sum() > len(gaps) else ""
     return (
-        f"On the {rated}{len(z)} pairs where the metrics disagree most, the nearest to "
-        f"{raters(about)} is {', '.join(counts)}.{tied}"
+        f"On the {rated}{len(z)} pairs where the metrics disagree most, the one nearest to "
+        f"{raters(about)} is {listed(counts)}.{tied}"
     )
 
 

@@ -63,7 +63,7 @@ def test_a_pair_with_the_lowest_rating_is_above_none_however_many_share_it():
     study = study_of([0, 0, 3, 4, 5], X=[9, 1, 2, 3, 4], Y=[2, 1, 3, 4, 5])
     assert said_of(study, "0") == (
         "X puts this pair above all of the others; Y above 25%. "
-        "Its rating is above none, tied with 25%."
+        "Its rating is at the bottom, tied with 25%."
     )
 
 

@@ -148,8 +148,8 @@ def disputed(ratings, **columns):
 
 def test_the_disagreement_headline_counts_who_is_nearest_on_the_pairs_listed():
     assert disputed([0, 1, 5, None], smatch=[0.9, 0.6, 0.1, 0], sbert=[0, 0.2, 1, 1]) == (
-        "On the 3 rated pairs among the 4 pairs where the metrics disagree most, the nearest to "
-        "people's ratings is Sentence-BERT on 3."
+        "On the 3 rated pairs among the 4 pairs where the metrics disagree most, the one nearest "
+        "to people's ratings is Sentence-BERT on 3."
     )
 
 

@@ -29,7 +29,7 @@ def profile_chart(report: Summary) -> DotChart:
     ]
     return DotChart(
         "Blind-spot profile",
-        "How often the metric is right (95%\N{NO-BREAK SPACE}interval)",
+        "Comparisons won (95%\N{NO-BREAK SPACE}interval)",
         {name: each["title"] for name, each in report["metrics"].items()},
         estimates,
         [Reference(CHANCE, "chance")],

@@ -61,9 +61,9 @@ def overall_sheet(report: Summary) -> Sheet:
         [
             "Metric",
             "Comparisons",
-            Text("Right", "with its 95% interval"),
+            Text("Wins", "with its 95% interval"),
             "Weakest on",
-            "Right there",
+            "Wins there",
         ],
         [row(*each) for each in win_rates(report).items()],
         [each["caveat"] for each in report["metrics"].values() if each.get("caveat")],
