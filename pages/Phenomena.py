@@ -48,7 +48,8 @@ if view.rated:
         ", its ",
         term("95% interval"),
         " and the mean score. A cell is bold and coloured only if its interval excludes 0: purple "
-        "above it, and green below. Click one for its pairs.",
+        "where the metric finds the pairs too alike, and green where it finds them too different. "
+        "Click one for its pairs.",
     )
 show_sheet(phenomena_sheet(slices, titles, view.signatures, view.scope), "Error by phenomenon")
 
@@ -58,8 +59,9 @@ if view.rated:
 
 st.header("How the tags are given", anchor=False)
 show_sheet(rules_sheet())
+st.header("How accurate the tags are", anchor=False)
 aside(
-    "The rules were developed on one half of checklist and of the probe suite. These figures "
-    "are from the other half."
+    "The rules were developed on one half of the AMR CheckList and of the probe suite. These "
+    "figures are from the other half."
 )
 show_sheet(accuracy_sheet(), "Tag accuracy")
