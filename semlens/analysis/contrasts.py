@@ -102,7 +102,7 @@ class Contrasts:
         """By metric: over ALL comparisons, and over those of each variant that has any."""
         tallies = {}
         for metric in self.scores:
-            rows = _tallied(self.rows, self.scores[metric])
+            rows = self._tallies(metric)
             tallies[metric, ALL] = _by_set(rows, ALL)
             sums = rows.groupby(["variant", "set"])[_TALLIES].sum()
             counts = sums.to_numpy()
@@ -117,13 +117,13 @@ class Contrasts:
         """By metric: how often a variant that keeps the meaning scores highest in its set."""
         tallies, chances = {}, {}
         for metric in self.scores:
-            rows = _tallied(self.rows, self.scores[metric])
-            kept, changed = (
-                rows[rows["kept"] == side].groupby("set")["score"] for side in (True, False)
-            )
-            lead = kept.max() - changed.max()
+            rows = self._tallies(metric)
+            sides = rows.groupby(["set", "kept"])["score"]
+            # Each set has both sides, and that which changes the meaning comes first.
+            best, sizes = (each.to_numpy().reshape(-1, 2) for each in (sides.max(), sides.size()))
+            lead = best[:, 1] - best[:, 0]
             tallies[metric] = np.column_stack([np.ones(len(lead)), lead > 0, lead == 0])
-            chances[metric] = float(rows.groupby("set")["kept"].mean().mean())
+            chances[metric] = float(pd.Series(sizes[:, 1] / sizes.sum(axis=1)).mean())
         return {
             metric: FirstPlace(n=n, rate=rate, ties=ties, interval=interval, chance=chances[metric])
             for metric, (n, rate, ties, interval) in _estimated(tallies).items()
@@ -139,10 +139,11 @@ class Contrasts:
         shared = {(a, b): scored[a] & scored[b] for a, b in combinations(scores, 2)}
         tests: dict[tuple[str, str], tuple[float, float]] = {}
         for both, rivals in by_rows(shared):
-            tallies = {
-                name: _by_set(_tallied(self.rows[both], scores[name]), variant)
-                for name in {name for rival in rivals for name in rival}
-            }
+            tallies = {}
+            for name in {name for rival in rivals for name in rival}:
+                is_whole = (both == scored[name]).all()
+                rows = self._tallies(name) if is_whole else _tallied(self.rows[both], scores[name])
+                tallies[name] = _by_set(rows, variant)
             counts = tallies[rivals[0][0]][:, 0]
             if len(counts) >= FEWEST_UNITS:
                 gaps = np.column_stack([tallies[a][:, 1] - tallies[b][:, 1] for a, b in rivals])
@@ -167,7 +168,7 @@ class Contrasts:
 
         `kept` and `changed` are the two pairs' ids, and `lead` the first score minus the second.
         """
-        rows = _tallied(self.rows, self.scores[metric])
+        rows = self._tallies(metric)
         if variant != ALL:
             is_kept = self.variants.get(variant) == "kept"
             rows = rows[(rows["variant"] == variant) | (rows["kept"] != is_kept)]
@@ -175,6 +176,9 @@ class Contrasts:
         lead = (kept.min() - changed.max()).dropna()
         worst = pd.DataFrame({"kept": kept.idxmin(), "changed": changed.idxmax(), "lead": lead})
         return worst[worst["lead"] <= 0].sort_values("lead", kind="stable")
+
+    def _tallies(self, metric: str) -> pd.DataFrame:
+        return once(self, metric, lambda: _tallied(self.rows, self.scores[metric]))
 
     def summary(self) -> ContrastsSummary:
         return ContrastsSummary(
@@ -220,12 +224,17 @@ def _tallied(rows: pd.DataFrame, scores: pd.Series) -> pd.DataFrame:
 
     They are counted from ranks, since a large set has too many comparisons to list.
     """
-    rows = rows.assign(score=scores.reindex(rows.index)).dropna(subset="score")
-    whole, side = (rows.groupby(keys)["score"] for keys in (["set"], ["set", "kept"]))
-    rivals = whole.transform("size") - side.transform("size")
-    below, not_above = (whole.rank(method=end) - side.rank(method=end) for end in ("min", "max"))
-    wins = below.where(rows["kept"], rivals - not_above)
-    return rows.assign(n=rivals, wins=wins, ties=not_above - below)[rivals > 0]
+    values = scores.reindex(rows.index).to_numpy(float, na_value=np.nan)
+    rows, values = rows[~np.isnan(values)], values[~np.isnan(values)]
+    kept, rank = rows["kept"].to_numpy(), np.unique(values, return_inverse=True)[1]
+    # In one sorted column, each side of each set has a stretch of its own.
+    side, width = 2 * pd.factorize(rows["set"])[0] + kept, len(rows)
+    ordered, opposite = np.sort(side * width + rank), (side ^ 1) * width
+    first, equal, above, end = ordered.searchsorted(
+        [opposite, opposite + rank, opposite + rank + 1, opposite + width]
+    )
+    wins = np.where(kept, equal - first, end - above)
+    return rows.assign(score=values, n=end - first, wins=wins, ties=above - equal)[end > first]
 
 
 def _by_set(tallied: pd.DataFrame, variant: str) -> np.ndarray:

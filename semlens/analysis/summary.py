@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -24,6 +25,7 @@ from semlens.analysis.statistics.intervals import Interval, intervals
 from semlens.analysis.statistics.significance import SIGNIFICANT
 from semlens.base.progress import Progress, silent
 from semlens.pairs import Dataset
+from semlens.runtime import threads
 from semlens.runtime.memo import once
 from semlens.runtime.queueing import turn
 from semlens.studies.study import Study
@@ -36,8 +38,10 @@ def summarise(study: Study, rows: pd.Index | None = None, progress: Progress = s
     names, gold = list(study.metrics), frame["gold"]
     units = resampling_units(study.dataset).loc[frame.index]
     with turn(progress):
-        bounds = intervals(frame[names], gold, units)
-        differences = _differences(frame[names], gold, units)
+        bounds, differences = threads.together(
+            partial(intervals, frame[names], gold, units),
+            partial(_differences, frame[names], gold, units),
+        )
         agreement = raters.agreement(map(study.pair, frame.index))
     lowest, highest = gold.min(), gold.max()
     sources = frame.groupby("source", sort=False).indices

@@ -18,7 +18,7 @@ from threadpoolctl import ThreadpoolController
 
 from semlens.base import profile
 
-__all__ = ["for_batches", "mapped", "stop_spinning", "without_spinning"]
+__all__ = ["for_batches", "mapped", "stop_spinning", "together", "without_spinning"]
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -58,9 +58,7 @@ def for_batches() -> int:
     """How many threads should share out batches of work in numpy. A public server spares none."""
     if _COUNT in os.environ or profile.current().queue_places:
         return 1
-    import joblib  # which knows a container's share of the cores, but is slow to import
-
-    return min(joblib.cpu_count(), _MOST_FOR_BATCHES)
+    return min(os.cpu_count() or 1, _MOST_FOR_BATCHES)
 
 
 def mapped(work: Callable[[Item], Result], batches: Sequence[Item]) -> list[Result]:
@@ -69,6 +67,15 @@ def mapped(work: Callable[[Item], Result], batches: Sequence[Item]) -> list[Resu
         return list(map(work, batches))
     with ThreadPoolExecutor(count) as executor:
         return list(executor.map(work, batches))
+
+
+def together(first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
+    """The results of two pieces of work in numpy, of which an idle core takes the first."""
+    if for_batches() < 2:
+        return first(), second()
+    with ThreadPoolExecutor(1) as executor:
+        aside, here = executor.submit(first), second()
+        return aside.result(), here
 
 
 def _quieten(undo: ExitStack) -> None:

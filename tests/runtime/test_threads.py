@@ -80,7 +80,7 @@ def test_a_command_scores_without_spinning(tmp_path):
 
 @pytest.mark.parametrize(("setting", "used"), [("none", 2), ("variable", 1), ("public", 1)])
 def test_sentences_are_parsed_on_the_idle_cores(setting, used, monkeypatch, adopt):
-    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
     monkeypatch.setattr(parsing, "_BATCH_CHARACTERS", 1)
     if setting == "variable":
         monkeypatch.setenv("OMP_NUM_THREADS", "1")

@@ -40,9 +40,11 @@ def correlate(x: Column, y: Column, method: Method) -> float | None:
 def standardised(values: np.ndarray, method: Method) -> np.ndarray:
     """The z-scores of values, or for Spearman of their mid-ranks."""
     if method == "spearman":
-        _, tie, counts = np.unique(values, return_inverse=True, return_counts=True)
-        values = (counts.cumsum() - counts / 2)[tie]
-    return (values - values.mean()) / values.std()
+        order = values.argsort()
+        ordered, values = values[order], np.empty(len(values))
+        values[order] = (ordered.searchsorted(ordered) + ordered.searchsorted(ordered, "right")) / 2
+    centred = values - values.sum() / len(values)
+    return centred / np.sqrt((centred * centred).sum() / len(values))
 
 
 def by_rows(present: Mapping[K, np.ndarray]) -> Iterator[tuple[np.ndarray, list[K]]]:
