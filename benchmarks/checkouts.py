@@ -66,7 +66,9 @@ class Timings:
         self._taken: dict[str, dict[Path, list[float]]] = defaultdict(lambda: defaultdict(list))
 
     def add(self, checkout: Path, what: str, value: float) -> None:
+        """Note a measurement, and say it at once, for a run that is cut short."""
         self._taken[what][checkout].append(value)
+        print(f"{checkout.name}: {what}: {value:,.3f}", file=sys.stderr, flush=True)
 
     def show(self) -> None:
         """Print each median, with the other checkout's and their ratio."""
