@@ -42,6 +42,7 @@ GLOSSARY = {
     "precision": "The share of the first side (A, or the system's) that is matched in the second.",
     "recall": "The share of the second side (B, or gold) that is matched in the first.",
     "F": "The harmonic mean of precision and recall.",
+    "macro F": "The mean of the graphs' F, in which a small graph counts as much as a large one.",
     "rescaled": "Stretched so that unrelated sentences come near 0, by bert-score's "
     "baseline. The order of the pairs stays the same.",
     "relatedness": "How closely two sentences are connected in topic or content. Sentences that "
