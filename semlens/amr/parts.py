@@ -1,19 +1,27 @@
 """A graph as the parts that carry its meaning, free of how it happens to be written.
 
-A name or a derived noun is one node, so is a constant, and a reified relation is an edge again.
-Every triple of the graph belongs to exactly one part.
+A name, a title or a derived noun is one node, so is a constant, and a reified relation is an edge
+again. Every triple of the graph belongs to exactly one part.
+
+Saved studies know a part by its number. So whatever changes the parts or their order makes a new
+EDITION, and the older ones stay.
 """
 
 import re
 from collections import Counter, defaultdict
 from typing import Literal, NamedTuple
 
+from semlens.amr.frames import COMPARED_AS
 from semlens.amr.graph import Graph, Triple, split_sense
 
 Kind = Literal["concept", "predicate", "name", "number", "constant", "negation"]
 
+EDITION = 2  # the first had no titles and no renumbered roles, and joined fewer derived nouns
+
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/]*")
 _DERIVED = ("person", "thing")
+_GOVERNMENT = "government-organization"  # which AMR spells as one that governs
+_TITLES = ("have-org-role-91", "have-rel-role-91")
 _NUMBERED_ROLE = re.compile(r"(:op|:snt)\d+")
 _HAVE_ROLES = """concession condition extent frequency instrument li manner mod name ord part
 polarity purpose quant subevent value"""
@@ -77,8 +85,9 @@ class _Branch(NamedTuple):
     triples: tuple[Triple, ...]
 
 
-def parts_of(graph: Graph) -> Parts:
-    """
+def parts_of(graph: Graph, edition: int = EDITION) -> Parts:
+    """A graph's nodes and links.
+
     >>> from semlens.amr.reading import read_graph
     >>> left = read_graph('(l / leave-11 :ARG0 (p / person :name (n / name :op1 "Ada" :op2 "Ng")))')
     >>> [node.label for node in parts_of(left).nodes]
@@ -93,11 +102,17 @@ def parts_of(graph: Graph) -> Parts:
         elif kind == "relation" and role == ":domain":
             branches.append(_Branch(target, ":mod", source, False, (triple,)))
         else:
+            if edition > 1:
+                role = COMPARED_AS.get((owned[source][0].target, role), role)
             branches.append(_Branch(source, role, target, kind == "attribute", (triple,)))
     branches, root = _dereify(owned, branches, graph.top)
     owned[root].append(graph.triples[0])
     names, branches = _join_names(owned, branches, root)
-    nouns, branches = _join_derived_nouns(owned, branches, root, names)
+    titles: dict[str, str] = {}
+    if edition > 1:
+        titles, branches, root = _join_titles(owned, branches, root, names)
+    nouns, branches = _join_derived_nouns(owned, branches, root, names | titles, edition)
+    nouns |= titles
     return _sorted(*_numbered(owned, names, nouns, branches, root))
 
 
@@ -143,24 +158,76 @@ def _join_names(
     return names, [branch for branch in branches if branch not in absorbed]
 
 
-def _join_derived_nouns(
+def _join_titles(
     owned: dict[str, list[Triple]], branches: list[_Branch], root: str, names: dict[str, str]
+) -> tuple[dict[str, str], list[_Branch], str]:
+    """AMR spells "pilot" as a person who has the role of pilot. That becomes one node, "pilot".
+
+    Whoever is more than a nameless person keeps a node, and has the title as a modifier.
+    """
+    titles: dict[str, str] = {}
+    frames = [each for each, triples in owned.items() if triples[0].target in _TITLES]
+    for frame in frames:
+        own = [b for b in branches if b.source == frame and not b.constant]
+        holders, held = ([b for b in own if b.role == role] for role in (":arg0", ":arg2"))
+        ends = {frame, *(b.target for b in holders + held)}
+        if len(holders) != 1 or len(held) != 1 or len(ends) != 3 or frame in names:
+            continue
+        holder, title = holders[0].target, held[0].target
+        if ends.intersection(frames) != {frame} or title in names or title in titles:
+            continue
+        is_bare = owned[holder][0].target == "person" and holder not in names | titles
+        into = holder if is_bare else title
+        absorbed = held + holders if is_bare else held
+        gone = (title, frame) if is_bare else (frame,)
+        titles[into] = split_sense(owned[title][0].target)[0]
+        owned[into] += [triple for each in gone for triple in owned.pop(each)]
+        owned[into] += [triple for branch in absorbed for triple in branch.triples]
+        changed = {b: b._replace(role=":poss") for b in own if b.role == ":arg1"}
+        changed[holders[0]] = holders[0]._replace(source=holder, role=":mod", target=title)
+        branches = [_moved(changed.get(b, b), gone, into) for b in branches if b not in absorbed]
+        root = into if root in gone else root
+    return titles, branches, root
+
+
+def _moved(branch: _Branch, gone: tuple[str, ...], into: str) -> _Branch:
+    source = into if branch.source in gone else branch.source
+    target = into if branch.target in gone and not branch.constant else branch.target
+    return _Branch(source, branch.role, target, branch.constant, branch.triples)
+
+
+def _join_derived_nouns(
+    owned: dict[str, list[Triple]],
+    branches: list[_Branch],
+    root: str,
+    labelled: dict[str, str],
+    edition: int,
 ) -> tuple[dict[str, str], list[_Branch]]:
-    """AMR spells "teacher" as a person who teaches. That becomes one node, "teach person"."""
+    """AMR spells "teacher" as a person who teaches. That becomes one node, "teach person".
+
+    A famous teacher has two such verbs, and the one in the lower role makes the noun.
+    """
+    derived = _DERIVED if edition == 1 else (*_DERIVED, _GOVERNMENT)
     ends = Counter(end for b in branches for end in (b.source, None if b.constant else b.target))
     found = defaultdict(list)
     for b in branches:
         bare_verb = b.role.startswith(":arg") and ends[b.source] == 1 and b.source != root
-        if bare_verb and not b.constant and b.source not in names and b.target not in names:
+        if bare_verb and not b.constant and b.source not in labelled and b.target not in labelled:
             found[b.target].append(b)
+    joined = {}
+    for noun, own in found.items():
+        if owned[noun][0].target in derived and (edition > 1 or len(own) == 1):
+            lowest = min(b.role for b in own)
+            own = [b for b in own if b.role == lowest]
+            if all(owned[b.source][0].target not in derived for b in own):
+                joined[noun] = own
     nouns = {}
-    absorbed = [
-        own[0] for n, own in found.items() if len(own) == 1 and owned[n][0].target in _DERIVED
-    ]
-    absorbed = [b for b in absorbed if owned[b.source][0].target not in _DERIVED]
-    for verb, _, noun, _, triples in absorbed:
-        nouns[noun] = f"{split_sense(owned[verb][0].target)[0]} {owned[noun][0].target}"
-        owned[noun] += [*triples, *owned.pop(verb)]
+    for noun, own in joined.items():
+        verbs = sorted(split_sense(owned[b.source][0].target)[0] for b in own)
+        label = " ".join([*verbs, owned[noun][0].target])
+        nouns[noun] = "government" if label == f"govern {_GOVERNMENT}" else label
+        owned[noun] += [triple for b in own for triple in (*b.triples, *owned.pop(b.source))]
+    absorbed = {branch for own in joined.values() for branch in own}
     return nouns, [branch for branch in branches if branch not in absorbed]
 
 
