@@ -102,6 +102,7 @@ class Metric(ABC):
     trained: ClassVar[bool] = False  # on ratings, by us
     is_computed: ClassVar[bool] = True  # by semlens, and so worth storing
     aligns: ClassVar[bool] = False  # whether it has an `alignment`
+    draws_saved: ClassVar[bool] = False  # whether it reads the evidence of its older versions
     # What `explain` gives: a dataclass of plain data, too large to keep with every score.
     explanation: ClassVar[type | None] = None
     # Settings that only pick or rescale a number in the evidence, and so share stored scores.
@@ -212,6 +213,10 @@ class Metric(ABC):
         """Apply the reporting settings."""
         return stored
 
+    def marked(self, pair: Pair, score: Score) -> Score:
+        """Add what depends on more of the pair than this metric reads, and so is never stored."""
+        return score
+
     @property
     def stored(self) -> Self:
         """The metric under whose signature these scores are kept."""
@@ -242,7 +247,10 @@ class Metric(ABC):
         obstacles = [metric.obstacle(pair) for pair in pairs]
         usable = [pair for pair, obstacle in zip(pairs, obstacles, strict=True) if not obstacle]
         scores = iter(metric.stored.measure_all(usable) if usable else ())
-        return [Score(None, why) if why else metric.report(next(scores)) for why in obstacles]
+        return [
+            Score(None, why) if why else metric.marked(pair, metric.report(next(scores)))
+            for pair, why in zip(pairs, obstacles, strict=True)
+        ]
 
     def settings(self) -> dict[str, Setting]:
         """What users may change. A model that is part of the name is not among it."""

@@ -33,7 +33,7 @@ def stored_scores(pairs: Sequence[Pair], metric: Metric, cache: Cache = NO_CACHE
     scores, waiting = [], 0
     for pair, key in zip(pairs, keys, strict=True):
         if key in found:
-            scores.append(metric.report(found[key]))
+            scores.append(metric.marked(pair, metric.report(found[key])))
         elif waiting >= _MOST_READ_AHEAD and metric.family == "graph" and pair.amr_a and pair.amr_b:
             scores.append(NOT_COMPUTED)
         else:
@@ -57,8 +57,10 @@ def score_pairs(
     distinct = {pair.fingerprint(metric.needs): pair for pair in waiting.values()}
     fresh = _measured(list(distinct.values()), metric.stored, cache, progress) if distinct else {}
     for number, pair in waiting.items():
-        score = fresh.get(pair.fingerprint(metric.needs))
-        scores[number] = metric.report(score) if score else Score(None, metric.obstacle(pair))
+        if score := fresh.get(pair.fingerprint(metric.needs)):
+            scores[number] = metric.marked(pair, metric.report(score))
+        else:
+            scores[number] = Score(None, metric.obstacle(pair))
     return scores
 
 

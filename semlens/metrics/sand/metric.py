@@ -20,6 +20,7 @@ from semlens.metrics.looks import Look
 from semlens.metrics.sand import lexical, regressors, training
 from semlens.metrics.sand.features import MEANINGS, SEVEN, Extractor
 from semlens.metrics.sand.shapley import shapley_values
+from semlens.metrics.training_pairs import pair_digest
 from semlens.pairs import Pair
 from semlens.runtime import shipped
 from semlens.runtime.cache import NO_CACHE, Cache
@@ -191,7 +192,7 @@ class Sand(Metric):
             evidence: dict[str, Any] = {
                 "cosines": {name: features[name] for name in ("ST", "AnglE")}
             }
-            if training.pair_digest(pair) in trained:
+            if pair_digest(pair) in trained:
                 evidence["trained_on"] = True
                 caution = "SAND was trained on this pair, so it counts in none of its figures"
             scores.append(Score(round(float(next(values)), 6), caution=caution, evidence=evidence))

@@ -1,6 +1,5 @@
 """SemRel's splits as tables of features, and the model that is fitted on the train split."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,23 +8,12 @@ import pandas as pd
 
 from semlens.base.progress import Progress, silent
 from semlens.datasets.corpora.semrel import semrel
-from semlens.metrics.sand import lexical, regressors
+from semlens.metrics.sand import regressors
 from semlens.metrics.sand.features import Extractor
-from semlens.pairs import Pair
+from semlens.metrics.training_pairs import pair_digest
 from semlens.runtime.cache import NO_CACHE, Cache
 
 BACKGROUND_ROWS = 200
-
-
-def sentence_key(sentence: str) -> str:
-    """A sentence without its case, punctuation and spacing."""
-    return "".join(lexical.tokens(sentence))
-
-
-def pair_digest(pair: Pair) -> str:
-    """The same for a pair in either order. A hash, since the train split may not be passed on."""
-    keys = sorted(map(sentence_key, pair.sentences))
-    return hashlib.blake2b("\n".join(keys).encode(), digest_size=6).hexdigest()
 
 
 def feature_table(

@@ -10,6 +10,7 @@ from semlens.metrics import scoring
 from semlens.metrics.sand import regressors, training
 from semlens.metrics.sand.features import SEVEN
 from semlens.metrics.sand.metric import Sand
+from semlens.metrics.training_pairs import pair_digest, sentence_key
 from semlens.pairs import About, Dataset, Pair
 from semlens.reports.report import build_report
 from semlens.studies.running import run_study
@@ -39,7 +40,7 @@ def test_a_typed_spanish_pair_with_the_real_models():
 def test_a_pair_of_the_train_split_is_marked_and_left_out():
     trained, *dev = semrel("esp", "train").load().pairs[0], *semrel("esp", "dev").load().pairs[:9]
     reworded = Pair("x", trained.sentence_b.upper() + " !", f" {trained.sentence_a}")
-    assert training.pair_digest(reworded) == training.pair_digest(trained)
+    assert pair_digest(reworded) == pair_digest(trained)
     study = run_study(Dataset(About("mine", "Mine"), (trained, *dev)), [Sand("esp")])
     score, figures = study.score("sand", trained.id), build_report(study)["metrics"]["sand"]
     assert score.value > 0
@@ -62,7 +63,7 @@ def test_the_shipped_model_is_the_one_that_the_train_split_gives(language):
 @pytest.mark.corpus
 def test_folds_share_no_sentence():
     table = training.feature_table(Sand("eng").extractor, "train")
-    sentences = table[["sentence_a", "sentence_b"]].map(training.sentence_key).to_numpy()
+    sentences = table[["sentence_a", "sentence_b"]].map(sentence_key).to_numpy()
     for fit_rows, test_rows in GroupKFold(5).split(table, groups=sentence_groups(table)):
         assert not set(sentences[fit_rows].flat) & set(sentences[test_rows].flat)
         assert len(test_rows) > 1000
