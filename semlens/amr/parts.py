@@ -9,6 +9,7 @@ EDITION, and the older ones stay.
 
 import re
 from collections import Counter, defaultdict
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from semlens.amr.frames import COMPARED_AS
@@ -85,6 +86,7 @@ class _Branch(NamedTuple):
     triples: tuple[Triple, ...]
 
 
+@lru_cache(maxsize=256)  # a graph recurs in contrast sets, and in each view of a pair
 def parts_of(graph: Graph, edition: int = EDITION) -> Parts:
     """A graph's nodes and links.
 

@@ -1,6 +1,7 @@
 import random
 
 from hypothesis import given
+from hypothesis import strategies as st
 
 from semlens.amr.graph import Graph
 from semlens.amr.parts import parts_of
@@ -42,7 +43,34 @@ def test_a_derived_noun_is_one_node_unless_its_verb_has_arguments():
     assert "teach" in labels("(p / person :ARG0-of (t / teach-01 :ARG1 (m / math)))")
 
 
-@given(graphs())
+def test_of_two_verbs_the_one_in_the_lower_role_makes_the_noun():
+    singer = "(p / person :ARG1-of (f / fame-01) :ARG0-of (s / sing-01))"
+    assert labels(singer) == ["fame", "sing person"]
+
+
+def test_a_title_is_its_plain_noun():
+    title = "(h / have-rel-role-91 :ARG1 (i / i) :ARG2 (u / uncle))"
+    assert content(f"(p / person :ARG0-of {title})") == content("(u / uncle :poss (i / i))")
+    named = '(p / person :name (n / name :op1 "Ng") {})'.format
+    assert content(named(f":ARG0-of {title}")) == content(named(":mod (u / uncle :poss (i / i))"))
+
+
+def test_a_converse_is_numbered_as_its_counterpart():
+    _, links = content("(s / sell-01 :ARG0 (a / artist) :ARG2 (b / bank))")
+    assert links == [(2, ":arg0", 1), (2, ":arg2", 0)]
+
+
+@st.composite
+def titled_graphs(draw):
+    """Random graphs of the few concepts and roles that parts are joined by."""
+    graph = draw(graphs())
+    words = st.sampled_from(["person", "thing", "have-org-role-91", "have-rel-role-91", "sing-01"])
+    roles = st.sampled_from([":ARG0", ":ARG0-of", ":ARG1", ":ARG2"])
+    edges = (e if e.kind == "constant" else e._replace(role=draw(roles)) for e in graph.edges)
+    return Graph(graph.top, {each: draw(words) for each in graph.concepts}, tuple(edges))
+
+
+@given(graphs() | titled_graphs())
 def test_every_triple_belongs_to_one_part(graph):
     nodes, links = parts_of(graph)
     assert sorted(t for part in (*nodes, *links) for t in part.triples) == sorted(graph.triples)

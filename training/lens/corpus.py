@@ -1,28 +1,40 @@
 """The rated pairs that lensmatch learns from and is chosen on, and what is kept out of both."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
+from typing import Literal
 
 from semlens.datasets import load_dataset
 from semlens.datasets.corpora import bamboo
 from semlens.datasets.corpora.bamboo import ABOUT, role_confusion
+from semlens.datasets.corpora.demetr import DEMETR
+from semlens.datasets.corpora.semantoneg import SEMANTONEG
 from semlens.datasets.corpora.semrel import semrel
 from semlens.errors import InputError
+from semlens.metrics.training_pairs import sentence_key
 from semlens.pairs import Pair
-from training.parser.corpus import key
 
 
 @cache
 def _reported() -> tuple[set[str], set[frozenset[str]]]:
-    """The sentences of sts16 and the probe suite, and the pairs of every other dataset."""
-    whole = [pair for name in ("sts16", "probes") for pair in load_dataset(name).pairs]
+    """The sentences of the datasets that have no train split, and the pairs of the others."""
+    whole = [pair for name in ("sts16", "probes", "sts3k") for pair in load_dataset(name).pairs]
+    bare = without_graphs()
+    whole += bare["semantoneg"] + bare["demetr"]
     others = [pair for name in (*ABOUT, "checklist") for pair in load_dataset(name).pairs]
-    others += semrel("eng", "test").load().pairs
-    return {key(text) for pair in whole for text in pair.sentences}, set(map(_key, others))
+    others += bare["semrel-eng"]
+    return {sentence_key(text) for pair in whole for text in pair.sentences}, set(map(_key, others))
+
+
+def without_graphs() -> dict[str, tuple[Pair, ...]]:
+    """The test sets whose graphs are the built-in parser's, left unparsed."""
+    corpora = {"semantoneg": SEMANTONEG, "demetr": DEMETR, "semrel-eng": semrel("eng", "test")}
+    return {name: replace(each, parsed=False).load().pairs for name, each in corpora.items()}
 
 
 def _key(pair: Pair) -> frozenset[str]:
-    return frozenset(map(key, pair.sentences))
+    return frozenset(map(sentence_key, pair.sentences))
 
 
 def is_reported(pair: Pair) -> bool:
@@ -45,6 +57,11 @@ def readable(pairs: Iterable[Pair]) -> list[Pair]:
 def rated(name: str, split: str, variant: str = "main") -> list[Pair]:
     pairs = bamboo.corpus(name, split, variant).load().pairs
     return readable(pair for pair in pairs if not is_reported(pair))
+
+
+@cache
+def sts3k(part: Literal["tuning", "reporting"]) -> list[Pair]:
+    return [pair for pair in load_dataset("sts3k").pairs if f"part: {part}" in pair.slices]
 
 
 def dev_foils(name: str) -> list[tuple[Pair, Pair]]:

@@ -1,8 +1,10 @@
 """The figures that lensmatch is chosen on and reported with, for any way of scoring pairs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.stats import spearmanr
 
 from semlens.pairs import Pair
 
@@ -16,14 +18,19 @@ def win_rate(score: Scoring, contests: Sequence[Contest]) -> float:
     return float(np.mean(np.greater(score(higher), score(lower))))
 
 
-def paraphrase_contests(pairs: Sequence[Pair]) -> Mapping[str, list[Contest]]:
-    """In each contrast set, the paraphrase against the negation and against the role swap."""
-    found = {(pair.group, pair.contrast): pair for pair in pairs}
-    return {
-        contrast: [
-            (found[group, "paraphrase"], pair)
-            for (group, kind), pair in found.items()
-            if kind == contrast
-        ]
-        for contrast in ("negation", "role-swap")
-    }
+def spearman(score: Scoring, pairs: Sequence[Pair]) -> float:
+    return float(spearmanr(score(pairs), [pair.gold for pair in pairs])[0])
+
+
+def contests(pairs: Sequence[Pair], kept: str, changed: str) -> list[Contest]:
+    """In each contrast set that has both, the variant that keeps the meaning against another."""
+    found = {pair.group: pair for pair in pairs if pair.contrast == kept}
+    return [(found[p.group], p) for p in pairs if p.contrast == changed and p.group in found]
+
+
+def first_place(score: Scoring, pairs: Sequence[Pair]) -> float:
+    """The share of contrast sets whose top score goes outright to a meaning-keeping variant."""
+    best: dict[str, dict[str, float]] = defaultdict(lambda: {"kept": -1, "changed": -1})
+    for pair, value in zip(pairs, score(pairs), strict=True):
+        best[pair.group][pair.meaning] = max(best[pair.group][pair.meaning], value)
+    return float(np.mean([each["kept"] > each["changed"] for each in best.values()]))

@@ -24,7 +24,10 @@ function drawWeightedLedger({ rows, sum, names }) {
       "tr",
       { "data-row": index, "data-status": row.status },
       cell(row, "a"),
-      figure(row.penalty ?? (row.a && row.b && row.share)),
+      figure([
+        row.penalty ?? (row.a && row.b && row.share),
+        row.remark && html("small", { title: "It plays another part in each graph" }, row.remark),
+      ]),
       cell(row, "b"),
       figure(row.credit, { "data-credit": "" }),
       figure(row.missed, { class: "credit missed" }),

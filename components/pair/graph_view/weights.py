@@ -29,6 +29,7 @@ def with_weights(
             credit=typeset(earned),
             missed=typeset(missed),
             badge=None,
+            remark="another part" if line.moved else None,
         )
         if shown["status"] == "partial" and line.a[0].kind != "relation":
             for own, triples in zip(marks, (line.a, line.b), strict=True):

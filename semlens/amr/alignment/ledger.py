@@ -131,16 +131,18 @@ def _weighted_rows(
 
 
 def _joined(triples: tuple[Triple, ...], entries: dict[Triple, Entry]) -> Entry | None:
-    """A node with the name or the verb that belongs to it, as in “person (Ada Ng)”."""
+    """A node with the name, verb or negation that belongs to it, as in “person (Ada Ng)”."""
     if not triples:
         return None
     entry = entries[triples[0]]._replace(others=triples[1:])
     if entry.triple.kind != "instance":
         return entry
     words = [unquote(entries[t].target) for t in triples if t.role.startswith(":op")]
-    verbs = [t.target for t in entry.others if t.kind == "instance" and t.target != "name"]
-    detail = " ".join(words or verbs)
-    return entry._replace(source=f"{entry.triple.target} ({detail})") if detail else entry
+    joined = [t.target for t in entry.others if t.kind == "instance"]
+    detail = " ".join(words or (c for c in joined if c != "name" and not c.endswith("-91")))
+    label = f"{entry.triple.target} ({detail})" if detail else entry.source
+    is_negated = any(t.role == ":polarity" and t.target == "-" for t in entry.others)
+    return entry._replace(source=f"not {label}" if is_negated else label)
 
 
 def _proper_names(graph: Graph) -> dict[str, str]:

@@ -15,7 +15,8 @@ SPARED = 0.25  # sentences that contradict each other are still on one topic
 class Line(NamedTuple):
     """A part of each graph by its triples, or of one alone.
 
-    `share` is how well they match. The `credit` and `missed` of all lines add up to 1.
+    `share` is how well they match. The `credit` and `missed` of all lines add up to 1. Two nodes
+    have `moved` if they match less for playing different parts.
     """
 
     a: tuple[Triple, ...]
@@ -23,6 +24,7 @@ class Line(NamedTuple):
     share: float
     credit: float
     missed: float
+    moved: bool = False
 
 
 class Penalty(NamedTuple):

@@ -1,6 +1,6 @@
 """A pair's score as rows of whole numbers, from which both the score and its picture are made."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, Self
 
 from semlens.amr.alignment.weighted import Line, Penalty, WeightedAlignment, deductions
@@ -15,11 +15,15 @@ class Account(NamedTuple):
     """Parts go by their numbers, so that a stored score holds nothing of a corpus's graphs.
 
     A row is a part of a and one of b (or ALONE), their share, and the weight earned and missed.
-    A penalty is its name, its rate, and the parts of a and of b in which it shows.
+    A penalty is its name, its rate, and the parts of a and of b in which it shows. `moves`
+    are the paired nodes that play different parts. A constant with no row counts with its host.
+    The defaults read an account of version 2, as saved studies hold them.
     """
 
     rows: list[tuple[int, int, int, int, int]]
     penalties: list[tuple[str, int, tuple[int, ...], tuple[int, ...]]]
+    moves: Sequence[tuple[int, int]] = ()
+    edition: int = 1  # of the parts
 
     @property
     def score(self) -> float:
@@ -31,13 +35,21 @@ class Account(NamedTuple):
         return type(self)(
             [(b, a, share, earned, missed) for a, b, share, earned, missed in self.rows],
             [(name, rate, b, a) for name, rate, a, b in self.penalties],
+            [(b, a) for a, b in self.moves],
+            self.edition,
         )
 
     def alignment(self, a: Graph, b: Graph) -> WeightedAlignment:
-        ours, theirs = (_triples(parts_of(graph)) for graph in (a, b))
+        ours, theirs = (
+            _triples(parts_of(graph, self.edition), {row[side] for row in self.rows})
+            for side, graph in enumerate((a, b))
+        )
+        moved = {one for one, _ in self.moves}
         total = sum(earned + missed for *_, earned, missed in self.rows)
         lines = [
-            Line(ours[one], theirs[other], share / UNIT, earned / total, missed / total)
+            Line(
+                ours[one], theirs[other], share / UNIT, earned / total, missed / total, one in moved
+            )
             for one, other, share, earned, missed in self.rows
         ]
         credit = sum(row[3] for row in self.rows) / total
@@ -54,6 +66,9 @@ class Account(NamedTuple):
         return WeightedAlignment(a, b, mapping, lines=lines, penalties=penalties)
 
 
-def _triples(parts: Parts) -> Mapping[int, tuple[Triple, ...]]:
+def _triples(parts: Parts, in_rows: Collection[int]) -> Mapping[int, tuple[Triple, ...]]:
     owned = [node.triples for node in parts.nodes] + [link.triples for link in parts.links]
+    for at, node in enumerate(parts.nodes):
+        if at not in in_rows and node.host is not None:
+            owned[node.host] += node.triples
     return dict(enumerate(owned)) | {ALONE: ()}

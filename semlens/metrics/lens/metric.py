@@ -1,14 +1,13 @@
 """lensmatch: learned credits on aligned nodes and edges, less named penalties."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
-from semlens.amr.alignment.ledger import ledger_rows
-from semlens.amr.alignment.weighted import WeightedAlignment
+from semlens.amr.alignment.ledger import Entry, ledger_rows
+from semlens.amr.alignment.weighted import Line, WeightedAlignment
 from semlens.amr.graph import Graph
 from semlens.amr.parts import Parts, parts_of
 from semlens.base.rounding import adding_up
@@ -17,18 +16,32 @@ from semlens.metrics.encoders import models
 from semlens.metrics.encoders.concept_vectors import MOST_KEPT, concept_vectors
 from semlens.metrics.evidence import Evidence, Label, Note, Share, Table
 from semlens.metrics.lens.account import Account
-from semlens.metrics.lens.model import WEIGHTS, Model, digest
+from semlens.metrics.lens.lexicon import LEXICON, word_for
+from semlens.metrics.lens.model import WEIGHTS, Model, Side, Word, digest
 from semlens.metrics.looks import Look
-from semlens.pairs import Pair
+from semlens.metrics.training_pairs import pair_digest
+from semlens.pairs import About, Pair
 from semlens.runtime.cache import Cache
 
 VECTORS = models.MINILM
+TRAINED_ON = WEIGHTS.with_name("trained-on.txt")  # a digest of each pair
 _REASONS = {
     "polarity": "One graph negates what the other asserts",
-    "swapped roles": "Two participants have changed places",
+    "antonym": "One graph has the opposite of the other's word",
+    "swapped roles": "Two participants have changed places",  # in scores saved by version 2
     "quantity": "The graphs give different numbers for one thing",
 }
+_CAVEATS = {
+    "sts3k": "The tuning part of STS3k guided the design of lensmatch and set nine of its "
+    "parameters, and 518 reporting pairs share a sentence with that part",
+    "checklist": "Most of these pairs have a sentence that lensmatch was trained on",
+} | {
+    name: f"lensmatch was trained on the train split of {title}, and its first design was picked "
+    "while looking at this test split"
+    for name, title in (("stsb", "STS-B"), ("sick", "SICK"), ("para", "MSRP"))
+}
 _MOST_LOSSES = 6
+_RECENT = 64
 
 
 class Scorer:
@@ -36,26 +49,32 @@ class Scorer:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._words: LRUCache[str, np.ndarray] = LRUCache(MOST_KEPT)
+        self._words: LRUCache[str, Word] = LRUCache(MOST_KEPT)
 
     def accounts(self, graphs: Iterable[tuple[Graph, Graph]]) -> list[Account]:
         return self.of_parts([(parts_of(a), parts_of(b)) for a, b in graphs])
 
     def of_parts(self, pairs: Sequence[tuple[Parts, Parts]]) -> list[Account]:
-        from semlens.metrics.lens.scoring import settle  # scipy is slow to import
+        from semlens.metrics.lens.scoring import account_of  # scipy is slow to import
 
+        return [account_of(a, b, self.model) for a, b in self.sides(pairs)]
+
+    def sides(self, pairs: Sequence[tuple[Parts, Parts]]) -> Iterator[tuple[Side, Side]]:
+        """A graph that recurs soon, as the anchor of a contrast set does, is weighed once."""
         words = self._known({node.label for a, b in pairs for node in a.nodes + b.nodes})
-        sides = (
-            [self.model.side(parts, [words[node.label] for node in parts.nodes]) for parts in pair]
-            for pair in pairs
-        )
-        return [settle(a, b, self.model) for a, b in sides]
 
-    def _known(self, labels: set[str]) -> dict[str, np.ndarray]:
+        @cached(LRUCache(_RECENT), key=id)
+        def side(parts: Parts) -> Side:
+            return self.model.side(parts, words)
+
+        return ((side(a), side(b)) for a, b in pairs)
+
+    def _known(self, labels: set[str]) -> dict[str, Word]:
         with models.IN_USE:
             kept = {label: self._words[label] for label in labels if label in self._words}
-            vectors = concept_vectors(VECTORS, labels - kept.keys())
-            new = {label: self.model.word(label, vectors[label]) for label in vectors}
+            words = {label: word_for(label) for label in labels - kept.keys()}
+            vectors = concept_vectors(VECTORS, set(words.values()))
+            new = {label: self.model.word(word, vectors[word]) for label, word in words.items()}
             self._words.update(new)
             return kept | new
 
@@ -65,7 +84,12 @@ def shipped_scorer() -> Scorer:
     return Scorer(Model.read(WEIGHTS))
 
 
-_weights_digest = cache(digest)
+@cache
+def _trained_on() -> frozenset[str]:
+    return frozenset(TRAINED_ON.read_text("ascii").split())
+
+
+_digest = cache(digest)
 
 
 @dataclass(frozen=True)
@@ -77,14 +101,16 @@ class Lensmatch(Metric):
     needs = "graphs"
     aligns = True
     trained = True
+    draws_saved = True
     summary = (
-        "A graph metric trained on ratings: aligned nodes and edges earn weighted credit, and a "
-        "negation, swapped roles or another quantity costs a named penalty."
+        "A graph metric trained on ratings: aligned nodes and edges earn weighted credit, less "
+        "of it for a word that plays another part. A negation, an antonym or another quantity "
+        "costs a named penalty."
     )
 
     @property
     def signature(self) -> str:
-        return sign(self.kind, vectors=VECTORS, weights=_weights_digest(WEIGHTS), version=2)
+        return sign(self.kind, vectors=VECTORS, weights=_digest(WEIGHTS, LEXICON), version=3)
 
     @property
     def model_names(self) -> tuple[str, ...]:
@@ -92,17 +118,29 @@ class Lensmatch(Metric):
 
     def methods(self, cite: Cite) -> str:
         return (
-            "lensmatch, a metric of semlens, sums learned credits on aligned nodes and edges, less "
-            "penalties for polarity, swapped roles and quantity. It was trained on ratings from "
-            "the train splits of STS-B, SICK, MSRP and SemRel."
+            "lensmatch, a metric of semlens, sums learned credits on aligned nodes and edges, "
+            "reduced where a node plays another part, less penalties for polarity, antonyms and "
+            "quantity. It uses WordNet 3.0, and was trained on ratings from the train splits of "
+            "STS-B, SICK and MSRP. Nine of its parameters were also fitted to a third of STS3k."
         )
+
+    def caveat(self, about: About) -> str:
+        found = _CAVEATS.get(about.corpus or about.name)
+        return f"{found}, so its figures here may flatter it." if found else ""
+
+    def marked(self, pair: Pair, score: Score) -> Score:
+        if pair_digest(pair) not in _trained_on():
+            return score
+        caution = "lensmatch was trained on this pair, so it counts in none of its figures"
+        return score._replace(caution=caution, evidence={**score.evidence, "trained_on": True})
 
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
         accounts = shipped_scorer().accounts(pair.graphs for pair in pairs)
         return [Score(round(each.score, 6), evidence=each._asdict()) for each in accounts]
 
     def alignment(self, pair: Pair, score: Score) -> WeightedAlignment:
-        return Account(score.evidence["rows"], score.evidence["penalties"]).alignment(*pair.graphs)
+        stored = {key: value for key, value in score.evidence.items() if key in Account._fields}
+        return Account(**stored).alignment(*pair.graphs)
 
     def evidence(self, pair: Pair, score: Score, cache: Cache) -> list[Evidence]:
         losses = _losses(self.alignment(pair, score))
@@ -128,10 +166,18 @@ def _losses(alignment: WeightedAlignment) -> list[tuple[str, float]]:
     losses = [(f"{_REASONS[each.name]} (penalty)", each.amount) for each in alignment.penalties]
     for a, b, _, line in ledger_rows(alignment):
         if line and line.missed:
-            side = "A" if a else "B"
-            said = f"“{a}” is only like “{b}”" if a and b else f"Only {side} has “{a or b}”"
-            losses.append((said, line.missed))
+            losses.append((_difference(a, b, line), line.missed))
     losses.sort(key=lambda loss: -loss[1])
     if len(rest := losses[_MOST_LOSSES:]) > 1:
         losses[_MOST_LOSSES:] = [(f"{len(rest)} smaller differences", sum(x for _, x in rest))]
     return losses
+
+
+def _difference(a: Entry | None, b: Entry | None, line: Line) -> str:
+    if not (a and b):
+        return f"Only {'A' if a else 'B'} has “{a or b}”"
+    if not line.moved:
+        return f"“{a}” is only like “{b}”"
+    if str(a) == str(b):
+        return f"“{a}” plays another part in B"
+    return f"“{a}” plays another part in B, as “{b}”"

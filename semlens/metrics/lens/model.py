@@ -3,7 +3,7 @@
 import hashlib
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self, get_args
@@ -13,11 +13,20 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 from semlens.amr.parts import Kind, Node, Parts
+from semlens.metrics.lens.lexicon import Entry, entry_of
+from semlens.metrics.lens.places import Places, places_of
 
 WEIGHTS = Path(__file__).with_name("weights.safetensors")
 KINDS = {kind: number for number, kind in enumerate(get_args(Kind))}
 RARE_ROLE = 0
-KNOTS = np.linspace(0, 1, 11)  # the cosines at which the curve of shares is given
+KNOTS = np.linspace(0, 1, 11)  # the cosines at which the curve of likeness is given
+
+
+class Word(NamedTuple):
+    """`numbers` are its two log weights, then its projected unit vector."""
+
+    entry: Entry
+    numbers: np.ndarray
 
 
 class Side(NamedTuple):
@@ -27,6 +36,8 @@ class Side(NamedTuple):
     """
 
     parts: Parts
+    places: Places
+    entries: list[Entry]
     vectors: np.ndarray
     worth: list[float]
     cost: list[float]
@@ -34,13 +45,13 @@ class Side(NamedTuple):
 
 
 class Vocabulary(NamedTuple):
-    """Roles by number, and how many training graphs hold each label."""
+    """Roles by number, and how many training graphs hold each word."""
 
     roles: Mapping[str, int]
     counts: Mapping[str, int]
 
-    def rarity(self, label: str) -> float:
-        return 1 - math.log(self.counts.get(label, 0) + 3) / 2
+    def rarity(self, word: str) -> float:
+        return 1 - math.log(self.counts.get(word, 0) + 3) / 2
 
     def role_of(self, node: Node) -> int:
         """The first that leads to a node."""
@@ -58,8 +69,10 @@ class Model:
     ) -> None:
         self.tensors = {name: tensor.astype(float) for name, tensor in tensors.items()}
         self.vocabulary, self.penalties = vocabulary, penalties
-        self.curve = self.tensors["curve"]
-        self._by_place = self.tensors["kind"][:, None] + self.tensors["role"]
+        self.curve, self.distance = self.tensors["curve"], self.tensors["distance"].tolist()
+        self.setting, self.sign = self.tensors["setting"].tolist(), self.tensors["sign"].tolist()
+        self.overlap, self.surcharge = (self.tensors[n].item() for n in ("overlap", "surcharge"))
+        self._by_kind_and_role = self.tensors["kind"][:, None] + self.tensors["role"]
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -74,36 +87,33 @@ class Model:
         return save(tensors, metadata={"words": json.dumps(words, sort_keys=True)})
 
     @cached_property
-    def likeness(self) -> list[list[list[float]]]:
+    def role_likeness(self) -> list[list[list[float]]]:
         """Of two roles, by whether their edges point opposite ways."""
-        return self.tensors["likeness"].tolist()
+        return self.tensors["role likeness"].tolist()
 
-    def word(self, label: str, vector: np.ndarray) -> np.ndarray:
-        """A label's two log weights, then its projected unit vector."""
+    def word(self, word: str, vector: np.ndarray) -> Word:
         t, centred = self.tensors, vector - self.tensors["mean"]
         projected = centred + centred @ t["down"] @ t["up"]
         hidden = np.tanh(centred @ t["hidden"] + t["hidden bias"])
-        weights = hidden @ t["output"] + self.vocabulary.rarity(label) * t["rarity"]
-        return np.concatenate([weights, projected / np.linalg.norm(projected)])
+        weights = hidden @ t["output"] + self.vocabulary.rarity(word) * t["rarity"]
+        unit = projected / np.linalg.norm(projected)
+        return Word(entry_of(word), np.concatenate([weights, unit]))
 
-    def side(self, parts: Parts, words: Sequence[np.ndarray]) -> Side:
-        """`words` has the result of `word` for each node."""
-        table, nodes = np.array(words), parts.nodes
-        places = [KINDS[node.kind] for node in nodes], [*map(self.vocabulary.role_of, nodes)]
-        worth, surcharge = np.exp(table[:, :2] + self._by_place[places]).T
-        return self.linked(parts, table[:, 2:], worth.tolist(), (worth * surcharge).tolist())
-
-    def linked(
-        self, parts: Parts, vectors: np.ndarray, worth: list[float], cost: list[float]
-    ) -> Side:
-        """Add the links' weights to the nodes'."""
+    def side(self, parts: Parts, words: Mapping[str, Word]) -> Side:
+        """`words` are by label."""
+        nodes, own = parts.nodes, [words[node.label] for node in parts.nodes]
+        table = np.array([word.numbers for word in own])
+        kinds = [KINDS[node.kind] for node in nodes], [*map(self.vocabulary.role_of, nodes)]
+        worth, ratios = np.exp(table[:, :2] + self._by_kind_and_role[kinds]).T.tolist()
+        cost = [weight * ratio for weight, ratio in zip(worth, ratios, strict=True)]
         roles = [self.vocabulary.roles.get(link.role, RARE_ROLE) for link in parts.links]
         links = [
             scale * math.sqrt(worth[link.source] * worth[link.target])
             for link, scale in zip(parts.links, self.tensors["link"][roles].tolist(), strict=True)
         ]
-        return Side(parts, vectors, worth + links, cost + links, roles)
+        entries, vectors = [word.entry for word in own], table[:, 2:]
+        return Side(parts, places_of(parts), entries, vectors, worth + links, cost + links, roles)
 
 
-def digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:8]
+def digest(*paths: Path) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:8]

@@ -6,46 +6,65 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from semlens.amr.parts import Node
+from semlens.metrics.lens.lexicon import RELATIONS, Relation, relation
 from semlens.metrics.lens.model import KNOTS, Model, Side
 
-STRAY = 0.75  # of its share, for a constant whose host is paired with another node
+NEGATED_ANTONYM = 0.9  # the likeness of "not hot" and "cold"
+_LOOKED_UP = 0.1  # the cosine from which the lexicon is asked: it lists far-fetched senses too
 _SAME_LABEL = 0.5  # or else "landlord" would follow its role and pair with "tenant"
+_ANTONYM = 0.5  # the least likeness at which antonyms seek each other
 _SAME_HOST = 0.1  # enough to tell two equal constants apart
 _ROLE_ALONE = 0.02  # what equal roles count for in pairing nodes, whatever is at their far ends
 _IN_ORDER = 1e-8  # far above the rounding of a sum, and below any gain that matters
 
 
 class Pairing(NamedTuple):
-    """The number of its partner and their share, for each of a's nodes and links that has one."""
+    """The partners of a's nodes and links, and how like each of a's nodes is each of b's.
 
-    nodes: dict[int, tuple[int, float]]
+    A link has its share too. `relations` are those of a's nodes to their partners. The `cancelled`
+    among them are antonyms of which just one is negated, so that they say the same.
+    """
+
+    nodes: dict[int, int]
     links: dict[int, tuple[int, float]]
-
-    def partner(self, node: int | None) -> int | None:
-        return self.nodes[node][0] if node in self.nodes else None
+    likeness: np.ndarray
+    relations: dict[int, Relation]
+    cancelled: set[int]
 
 
 def pair_parts(a: Side, b: Side, model: Model) -> Pairing:
-    ours, theirs = a.parts.nodes, b.parts.nodes
+    cosines, relations = a.vectors @ b.vectors.T, {}
+    for one, other in np.argwhere(cosines > _LOOKED_UP).tolist():
+        ours, theirs = a.entries[one], b.entries[other]
+        if ours.word != theirs.word and (found := relation(ours, theirs)) != "none":
+            relations[one, other] = found
+            cosines[one, other] = 1 - (1 - cosines[one, other]) * model.distance[RELATIONS[found]]
+    likeness = np.interp(cosines, KNOTS, model.curve).round(3)
+    antonyms = [cell for cell, found in relations.items() if found == "antonyms"]
+    cancelled = {cell for cell in antonyms if _is_negated(a, cell[0]) != _is_negated(b, cell[1])}
+    sought = likeness.copy()
+    for cell in antonyms:
+        likeness[cell] = NEGATED_ANTONYM if cell in cancelled else likeness[cell]
+        sought[cell] = max(likeness[cell], _ANTONYM)
     if a.parts.content == b.parts.content:
-        nodes, links = ({at: (at, 1.0) for at in range(len(each))} for each in a.parts)
-        return Pairing(nodes, links)
-    shares = np.interp(a.vectors @ b.vectors.T, KNOTS, model.curve).round(3)
-    gains = _gains(a, b, shares) + _tie_breaks(*shares.shape)
-    rows, columns = linear_sum_assignment(gains, maximize=True)
-    partners = dict(zip(rows.tolist(), columns.tolist(), strict=True))
-    nodes = {
-        node: (other, share * (STRAY if is_stray(ours[node], theirs[other], partners) else 1))
-        for (node, other), share in zip(
-            partners.items(), shares[rows, columns].tolist(), strict=True
-        )
-    }
-    return Pairing(nodes, _pair_links(a, b, nodes, model))
+        nodes = {at: at for at in range(len(likeness))}
+    else:
+        gains = _gains(a, b, sought) + _tie_breaks(*sought.shape)
+        rows, columns = linear_sum_assignment(gains, maximize=True)
+        nodes = dict(zip(rows.tolist(), columns.tolist(), strict=True))
+    return Pairing(
+        nodes,
+        _pair_links(a, b, nodes, likeness, model),
+        likeness,
+        {one: relations.get((one, other), "none") for one, other in nodes.items()},
+        {one for one, other in cancelled if nodes.get(one) == other},
+    )
 
 
-def is_stray(ours: Node, theirs: Node, partners: dict[int, int]) -> bool:
-    return None not in (ours.host, theirs.host) and partners.get(ours.host or 0) != theirs.host
+def _is_negated(side: Side, node: int) -> bool:
+    """On itself or its head: "not a good idea". Two negations undo each other: "not impossible"."""
+    hosts = side.places.with_heads(node)
+    return sum(each.kind == "negation" and each.host in hosts for each in side.parts.nodes) % 2 == 1
 
 
 def _gains(a: Side, b: Side, shares: np.ndarray) -> np.ndarray:
@@ -76,7 +95,7 @@ def _tie_breaks(height: int, width: int) -> np.ndarray:
 
 
 def _pair_links(
-    a: Side, b: Side, nodes: dict[int, tuple[int, float]], model: Model
+    a: Side, b: Side, nodes: dict[int, int], likeness: np.ndarray, model: Model
 ) -> dict[int, tuple[int, float]]:
     """Links between paired nodes. Where two nodes have several, the likest roles go first."""
     between = defaultdict(list)
@@ -86,11 +105,12 @@ def _pair_links(
     candidates = []
     for at, (source, role, target, _) in enumerate(a.parts.links):
         if source in nodes and target in nodes:
-            (first, first_share), (second, second_share) = nodes[source], nodes[target]
+            first, second = nodes[source], nodes[target]
             for other, opposite in between.get((first, second), ()):
                 same = role == b.parts.links[other].role and not opposite
-                likeness = 1 if same else model.likeness[opposite][a.roles[at]][b.roles[other]]
-                candidates.append((-likeness * (first_share + second_share) / 2, at, other))
+                alike = 1 if same else model.role_likeness[opposite][a.roles[at]][b.roles[other]]
+                ends = likeness.item(source, first) + likeness.item(target, second)
+                candidates.append((-alike * ends / 2, at, other))
     links: dict[int, tuple[int, float]] = {}
     taken = set()
     for share, at, other in sorted(candidates):

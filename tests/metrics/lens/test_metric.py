@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -7,11 +8,14 @@ from hypothesis import given
 from semlens.amr.alignment.ledger import ledger_rows
 from semlens.amr.writing import write_graph
 from semlens.datasets import load_dataset
+from semlens.datasets.corpora import bamboo
 from semlens.metrics.base import Score
 from semlens.metrics.lens.metric import Lensmatch, Scorer, shipped_scorer
 from semlens.metrics.lens.model import WEIGHTS, Model
-from semlens.pairs import Pair
+from semlens.pairs import About, Dataset, Pair
+from semlens.studies.running import run_study
 from tests.amr.strategies import graphs
+from tests.test_docs import ROOT, table
 
 SUES = "(s / sue-02 :ARG0 (l / landlord) :ARG1 (t / tenant :quant 2))"
 
@@ -27,6 +31,14 @@ def penalties(a, b):
     return [penalty.name for penalty in scored(a, b)[1].penalties]
 
 
+def moved(a, b):
+    return sorted(line.a[0].target for line in scored(a, b)[1].lines if line.moved)
+
+
+def gives(giver, gift, recipient):
+    return f"(g / give-01 :ARG0 (a / {giver}) :ARG1 (b / {gift}) :ARG2 (c / {recipient}))"
+
+
 @given(graphs(), graphs())
 def test_it_is_symmetric_bounded_and_the_sum_of_its_ledger(a, b):
     texts = write_graph(a), write_graph(b)
@@ -38,6 +50,7 @@ def test_it_is_symmetric_bounded_and_the_sum_of_its_ledger(a, b):
     assert sum(line.credit for line in lines) - taken == pytest.approx(value, abs=1e-6)
     assert sum(line.credit + line.missed for line in lines) == pytest.approx(1)
     assert sorted(t for line in lines for t in line.a) == sorted(alignment.a.triples)
+    assert sorted(t for line in lines for t in line.b) == sorted(alignment.b.triples)
 
 
 @given(graphs())
@@ -49,7 +62,7 @@ def test_a_graph_scores_one_against_itself(graph):
     ("other", "name"),
     [
         (SUES.replace("sue-02", "sue-02 :polarity -"), "polarity"),
-        ("(s / sue-02 :ARG1 (l / landlord) :ARG0 (t / tenant :quant 2))", "swapped roles"),
+        (SUES.replace("sue-02", "possible-01 :polarity - :ARG1 (p / sue-02") + ")", "polarity"),
         (SUES.replace("2)", "9)"), "quantity"),
     ],
 )
@@ -73,7 +86,89 @@ def test_each_fault_has_its_own_line(other, name):
     ids=["conjuncts", "converse", "raised negation"],
 )
 def test_a_rewording_is_no_fault(a, b):
-    assert penalties(a, b) == []
+    assert penalties(a, b) == moved(a, b) == []
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "expected"),
+    [
+        (gives("nurse", "book", "pilot"), gives("pilot", "book", "nurse"), ["nurse", "pilot"]),
+        (gives("cat", "owl", "fox"), gives("fox", "cat", "owl"), ["cat", "fox", "owl"]),
+        (
+            gives("nurse :mod (t / tall)", "book", "pilot :ARG1-of (r / rude-01)"),
+            gives("nurse :ARG1-of (r / rude-01)", "book", "pilot :mod (t / tall)"),
+            ["rude-01", "tall"],
+        ),
+        (
+            "(c / coach-01 :ARG0 (g / guard) :ARG1 (t / team))",
+            "(g / guard-01 :ARG0 (c / coach) :ARG1 (t / team))",
+            ["coach-01", "guard", "team"],
+        ),
+    ],
+    ids=["giver and recipient", "rotation", "modifiers", "noun and verb"],
+)
+def test_a_word_that_plays_another_part_earns_less(a, b, expected):
+    value, alignment = scored(a, b)
+    assert moved(a, b) == expected
+    assert all(line.share < 0.9 for line in alignment.lines if line.moved)
+    assert value < scored(a, f"{a[:-1]} :time (y / yesterday))")[0] - 0.1
+
+
+def test_the_two_sides_of_a_symmetric_predicate_may_change_places():
+    met = "(m / meet-03 :ARG0 (a / {}) :ARG1 (b / {}))"
+    assert scored(met.format("nurse", "pilot"), met.format("pilot", "nurse"))[0] == 1
+
+
+def test_another_top_over_the_same_links_is_no_move():
+    assert moved("(r / run-02 :ARG0 (d / dog))", "(d / dog :ARG0-of (r / run-02))") == []
+
+
+@pytest.mark.parametrize(
+    ("word", "opposite"),
+    [("hot-05", "cold-01"), ("interest-01", "bore-02"), ("legal-02", "illegal")],
+)
+def test_a_negated_word_is_like_its_antonym_and_unlike_either_change_alone(word, opposite):
+    said = "(w / {} :ARG1 (t / thing))".format
+    negated = said(f"{word} :polarity -")
+    value, alignment = scored(negated, said(opposite))
+    assert value > 0.8
+    assert f"not {word}" in [str(row.a) for row in ledger_rows(alignment)]
+    for other, fault in ((said(word), "polarity"), (said(f"{opposite} :polarity -"), "antonym")):
+        assert penalties(negated, other) == [fault]
+        assert scored(negated, other)[0] < 0.6
+
+
+def test_a_negation_of_its_head_also_undoes_an_antonym():
+    idea = "(i / idea{} :ARG1-of (g / {}))".format
+    assert penalties(idea(" :polarity -", "good-02"), idea("", "bad-07")) == []
+    assert penalties(idea("", "good-02"), idea("", "bad-07")) == ["antonym"]
+
+
+def test_the_worked_pair_of_the_reference():
+    text = (ROOT / "docs/metrics.md").read_text("utf-8").partition("### A worked pair")[2]
+    a, b = re.findall(r"^    [AB]: (.*)", text, re.MULTILINE)
+    value, alignment = scored(a, b)
+    _, (*rows, total) = table("docs/metrics.md", "| In A | In B")
+    assert [row[:2] for row in rows] == [
+        [str(row.a or ""), str(row.b or "")] for row in ledger_rows(alignment)
+    ]
+    figures = [figure for row in ledger_rows(alignment) for figure in row.line[2:5]]
+    assert [float(cell) for row in rows for cell in row[2:]] == pytest.approx(figures, abs=0.002)
+    assert float(total[3]) == pytest.approx(value, abs=0.002)
+
+
+@pytest.mark.corpus
+def test_a_pair_that_it_was_trained_on_is_marked_whatever_its_graphs():
+    trained = bamboo.corpus("sick", "train").load().pairs[0]
+    graphs = {"amr_a": SUES, "amr_b": SUES.replace("tenant", "bank")}
+    seen = Pair("seen", f"{trained.sentence_b.upper()}!", trained.sentence_a, **graphs)
+    dataset = Dataset(About("mine", "Mine"), (seen, Pair("new", "Hello.", "Bye.", **graphs)))
+    study = run_study(dataset, [Lensmatch()])
+    first, second = study.scores["lensmatch"]
+    assert first.value == second.value
+    assert ("trained on this pair" in first.caution, second.caution) == (True, "")
+    assert study.frame["lensmatch"].isna().tolist() == [True, False]
+    assert Lensmatch().alignment(seen, first).f1 == pytest.approx(first.value, abs=1e-6)
 
 
 def test_a_negation_that_moves_to_another_clause_is_a_fault():
@@ -114,4 +209,4 @@ def test_a_graph_of_the_largest_size_with_all_nodes_alike_is_scored():
 
 
 def test_it_ships_in_ten_megabytes():
-    assert WEIGHTS.stat().st_size < 10**7
+    assert sum(path.stat().st_size for path in WEIGHTS.parent.iterdir()) < 10**7
