@@ -102,19 +102,19 @@ def show_graphs(
 
 def why_this_score(pair: Pair, metric: Metric, score: Score, *, worded: bool = False) -> None:
     """A metric's evidence, under the sentences if it is to be `worded` and doesn't quote them."""
-    is_explained = score.value is not None and metric.is_computed
+    is_explained = score.value is not None and (metric.is_computed or metric.aligns)
     found = metric.evidence(pair, score, workspace().cache) if is_explained else []
     if worded and not any(isinstance(each, Marked) for each in found):
         show(pair_text(pair))
     if score.value is None:
         notice("info", f"{metric.title} has no score to explain: {score.problem}")
-    elif not metric.is_computed:
+    elif not is_explained:
         aside(f"{metric.title} came with the data, so there is no evidence to show.")
     else:
         show_evidence(found, pair, metric)
         explained = _explanation(pair, metric) if metric.explanation else []
         show_evidence(explained or [], pair, metric)
-        if metric.needs != "sentences":
+        if metric.needs != "sentences" or metric.aligns:
             if not found:
                 aside(f"{metric.title} gives no evidence for its scores.")
         elif explained is not None and not any(isinstance(each, LeftOut) for each in explained):

@@ -3,8 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from semlens.amr.alignment import Alignment
 from semlens.metrics.base import Cite, Metric, Score
+from semlens.metrics.evidence import Evidence
 from semlens.pairs import Pair
+from semlens.runtime.cache import Cache
 
 COLUMN, SAVED = "column:", "saved:"
 
@@ -54,6 +57,32 @@ class Given(Metric):
     def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
         absent = Score(None, "no score was given for this pair")
         return [self.scores.get(pair.id, absent) for pair in pairs]
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn(Given):
+    """Saved scores of an older version of a metric, whose evidence its `successor` still draws.
+
+    `graphs` has the fingerprint of each pair's graphs, since corrected ones don't fit the evidence.
+    """
+
+    aligns = True
+
+    successor: Metric = field(kw_only=True)
+    graphs: Mapping[str, str] = field(kw_only=True, repr=False)
+
+    def measure_all(self, pairs: Sequence[Pair]) -> list[Score]:
+        stale = Score(None, "its saved score is for other graphs")
+        return [
+            score if self.graphs.get(pair.id) == pair.fingerprint("graphs") else stale
+            for pair, score in zip(pairs, super().measure_all(pairs), strict=True)
+        ]
+
+    def alignment(self, pair: Pair, score: Score) -> Alignment:
+        return self.successor.alignment(pair, score)
+
+    def evidence(self, pair: Pair, score: Score, cache: Cache) -> list[Evidence]:
+        return self.successor.evidence(pair, score, cache)
 
 
 def column_metrics(

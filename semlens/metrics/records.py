@@ -10,7 +10,7 @@ from semlens.metrics import METRICS, metrics_for
 from semlens.metrics.base import LONGEST_TITLE, NOT_COMPUTED, TITLE, Metric, Score
 from semlens.metrics.choosing import MetricSet
 from semlens.metrics.encoders.commits import model_commits
-from semlens.metrics.given import COLUMN, SAVED, Given
+from semlens.metrics.given import COLUMN, SAVED, Drawn, Given
 from semlens.pairs import Dataset, Pair
 from semlens.runtime.cache import TRANSIENT
 
@@ -44,7 +44,15 @@ def from_record(record: dict[str, Any], scores: Sequence[Score], dataset: Datase
     both = zip(dataset.pairs, scores, strict=True)
     given = {pair.id: score for pair, score in both if score is not NOT_COMPUTED}
     negated = record.get("negated") is True
-    return Given(name, record["signature"], given, negated, renamed=title, recorded_commits=commits)
+    saved = name, record["signature"], given, negated
+    successor = METRICS.get(name.removeprefix(SAVED))
+    has_evidence = all(score.evidence for score in given.values() if score.value is not None)
+    if successor and successor.draws_saved and has_evidence:
+        graphs = {pair.id: pair.fingerprint("graphs") for pair in dataset.pairs}
+        return Drawn(
+            *saved, renamed=title, recorded_commits=commits, successor=successor, graphs=graphs
+        )
+    return Given(*saved, renamed=title, recorded_commits=commits)
 
 
 def commits_of(metric: Metric, pairs: Sequence[Pair] | None) -> dict[str, str]:

@@ -18,6 +18,7 @@ from semlens.metrics.encoders import models
 from semlens.metrics.given import column_metric
 from semlens.notebook import Note
 from semlens.pairs import About, Dataset, Pair
+from semlens.runtime.cache import NO_CACHE
 from semlens.studies import study_file
 from semlens.studies.running import open_study, run_study
 from semlens.studies.study import Study
@@ -181,3 +182,24 @@ def test_saved_scores_need_no_cache_and_hold_only_for_their_input(monkeypatch, t
 def test_a_faulty_file_is_named_with_its_cause(content, cause):
     with pytest.raises(InputError, match=f"mine.semlens: .*{cause}"):
         opened(content())
+
+
+def test_scores_of_an_older_lensmatch_are_kept_and_still_drawn():
+    study = opened((FIXTURES / "lensmatch-2.semlens").read_bytes()).study
+    for each in (study, opened(study_file.pack_study(study, [])).study):
+        metric, scores = each.metrics["saved:lensmatch"], each.scores["saved:lensmatch"]
+        assert [score.value for score in scores] == [0.916893, 0.660896, 0.647143]
+        for pair, score in zip(each.dataset.pairs, scores, strict=True):
+            alignment = metric.alignment(pair, score)
+            assert alignment.f1 == pytest.approx(score.value, abs=1e-6)
+            assert sorted(t for line in alignment.lines for t in line.a) == sorted(
+                pair.graphs[0].triples
+            )
+        (penalty,) = alignment.penalties
+        assert (penalty.name, [triple.role for triple in penalty.a]) == (
+            "swapped roles",
+            [":arg0", ":arg1"],
+        )
+        assert "changed places" in str(metric.evidence(pair, score, NO_CACHE))
+    corrected = replace(pair, amr_b="(b / bat)")
+    assert metric.score([corrected]) == [Score(None, "its saved score is for other graphs")]
