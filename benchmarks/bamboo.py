@@ -21,7 +21,7 @@ ROWS = {
     "smatch-concept-top": get_metric("smatch", top="concept"),
     **{name: get_metric(name) for name in ("smatch", "s2match", "lensmatch")},
 }
-# From the benchmark's own table, in the order of `twelve`.
+# From the README of flipz357/bamboo-amr-benchmark (commit 0756be3), in the order of `twelve`.
 PUBLISHED = {
     "Smatch": (58.39, 59.75, 41.32, 58.03, 61.79, 39.47, 56.13, 57.37, 39.54, 89.87, 98.32, 88.14),
     "S2match": (58.7, 60.47, 42.52, 58.19, 62.37, 40.55, 56.62, 57.88, 41.15, 89.87, 98.32, 92.24),
@@ -58,9 +58,13 @@ def print_row(title: str, figures: Sequence[float]) -> None:
     print(f"{title:20}{cells}  mean {fmean(figures):.1f}", flush=True)
 
 
-if __name__ == "__main__":
+def print_published() -> None:
     print(f"Columns: {', '.join(bamboo.ABOUT)} under {', '.join(VARIANTS)} and role confusion")
     for title, published in PUBLISHED.items():
         print_row(f"{title}, published", published)
+
+
+if __name__ == "__main__":
+    print_published()
     for title in sys.argv[1:] or ROWS:
         print_row(title, twelve(partial(values, ROWS[title])))
