@@ -24,7 +24,7 @@ _CONVERSE = {
 
 
 def _renumbered() -> dict[tuple[str, str], str]:
-    roles = {}
+    roles: dict[tuple[str, int], int] = {}
     for numbers, frames in _SYMMETRIC.items():
         roles |= {(frame, n): numbers[0] for frame in frames.split() for n in numbers}
     for (one, other), frames in _CONVERSE.items():

@@ -196,10 +196,8 @@ def test_scores_of_an_older_lensmatch_are_kept_and_still_drawn():
                 pair.graphs[0].triples
             )
         (penalty,) = alignment.penalties
-        assert (penalty.name, [triple.role for triple in penalty.a]) == (
-            "swapped roles",
-            [":arg0", ":arg1"],
-        )
+        heads = [pair.graphs[0].concepts[triple.source] for triple in penalty.a]
+        assert (penalty.name, heads) == ("swapped roles", ["accuse-01", "raise-01"])
         assert "changed places" in str(metric.evidence(pair, score, NO_CACHE))
     corrected = replace(pair, amr_b="(b / bat)")
     assert metric.score([corrected]) == [Score(None, "its saved score is for other graphs")]

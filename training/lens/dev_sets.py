@@ -47,7 +47,7 @@ def opposites() -> list[Pair]:
 def demetr() -> list[Pair]:
     """The negations and antonyms of the ids that end in 1, none of which our sample has."""
     files = (json.loads(file.read()) for file in DEMETR.files[:2])
-    pairs = {}
+    pairs: dict[str, Pair] = {}
     for variant, items in zip(("negation", "antonym"), files, strict=True):
         for item in items:
             if item["id"] % 10 == 1 and item["pert_check"] and item["pert_sent"] != item["mt_sent"]:

@@ -142,7 +142,7 @@ def settings_of_misses(view: View, mirror: View) -> dict[int, tuple[float, ...]]
     `echoed` as far as another of their nodes is more like it than its partner is.
     """
     whole = 1 - mirror.found, math.log((len(view.likest) + len(mirror.likest)) / _SHORT)
-    settings = {}
+    settings: dict[int, tuple[float, ...]] = {}
     for node, places in enumerate(view.ours.of):
         if view.matched[node] == 1:
             continue

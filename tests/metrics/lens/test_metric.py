@@ -125,7 +125,7 @@ def test_another_top_over_the_same_links_is_no_move():
 
 @pytest.mark.parametrize(
     ("word", "opposite"),
-    [("hot-05", "cold-01"), ("interest-01", "bore-02"), ("legal-02", "illegal")],
+    [("hot-05", "cold-01"), ("live-01", "die-01"), ("legal-02", "illegal")],
 )
 def test_a_negated_word_is_like_its_antonym_and_unlike_either_change_alone(word, opposite):
     said = "(w / {} :ARG1 (t / thing))".format
