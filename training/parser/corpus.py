@@ -6,12 +6,14 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from semlens.amr.graph import Graph
 from semlens.amr.reading import read_graph, read_graphs, split_blocks
 from semlens.base import paths
+from semlens.datasets import DATASETS
 from semlens.datasets.sources import CorpusFile
 from semlens.errors import PenmanError
 
@@ -81,9 +83,18 @@ def prince_test() -> list[Example]:
     return [example for example in _prince("v3.0") if example.graph.metadata["id"] in ids]
 
 
+def bio(split: str) -> list[Example]:
+    """The Bio corpus's dev or test set. No choice may rest on either."""
+    text = CorpusFile("amr-world", f"data/reference_amrs/amr-release-{split}-bio.txt").read()
+    return list(_examples("bio", text))
+
+
 def test_sentences() -> list[str]:
-    """Every sentence that the parser is scored on."""
-    sentences = [example.sentence for example in prince_test()]
+    """Every sentence that the parser, or a metric that reads its graphs, is scored on."""
+    sentences = [example.sentence for example in (*prince_test(), *bio("dev"), *bio("test"))]
+    for name in ("sts3k", "semantoneg", "demetr"):
+        pairs = replace(DATASETS[name], parsed=False).load().pairs
+        sentences += sorted({sentence for pair in pairs for sentence in pair.sentences})
     for name in ("texts1.txt", "texts2.txt"):
         sentences += CorpusFile("leung", name).read().splitlines()
     for path in (paths.PACKAGE / "datasets" / "corpora" / "probe_sets").glob("*.amr"):

@@ -36,9 +36,13 @@ def test_every_sentence_of_the_probes_is_kept_from_training():
 @pytest.mark.corpus
 def test_no_scored_sentence_is_learned():
     pairs = [*load_dataset("sts16").pairs, *load_dataset("probes").pairs]
+    pairs += [
+        pair for name in ("sts3k", "semantoneg", "demetr") for pair in load_dataset(name).pairs
+    ]
     prince = [example.sentence for example in corpus.prince_test()]
-    scored = {corpus.key(s) for s in (*prince, *(s for pair in pairs for s in pair.sentences))}
+    bio = [example.sentence for split in ("dev", "test") for example in corpus.bio(split)]
+    scored = {corpus.key(s) for s in (*prince, *bio, *(s for p in pairs for s in p.sentences))}
     train, dev = ({corpus.key(each.sentence) for each in split} for split in corpus.load_splits())
-    assert (len(prince), len(train) > 30_000) == (143, True)
+    assert (len(prince), len(bio), len(train) > 30_000) == (143, 1000, True)
     assert not scored & (train | dev)
     assert not train & dev
