@@ -8,6 +8,7 @@ from scipy.stats import pearsonr, spearmanr
 
 from semlens.amr.alignment.aligner import align
 from semlens.amr.graph import Graph
+from semlens.amr.writing import write_graph
 from semlens.datasets import load_dataset
 from semlens.errors import ParseFailure
 from semlens.pairs import Pair
@@ -80,6 +81,24 @@ def examples_of(pairs: Iterable[Pair]) -> list[Example]:
     ]
 
 
+def sts3k_examples() -> list[Example]:
+    """The distinct sentences of STS3k's reporting part, each with its first published graph."""
+    pairs = [pair for pair in load_dataset("sts3k").pairs if "part: reporting" in pair.slices]
+    return list({each.sentence: each for each in reversed(examples_of(pairs))}.values())[::-1]
+
+
+def write_test_sets(folder: Path) -> None:
+    """Each set's sentences for `semlens parse`, and its graphs for `semlens evaluate`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, examples in {"bio": corpus.bio("test"), "sts3k": sts3k_examples()}.items():
+        blocks = (
+            f"# ::id {number}\n# ::snt {sentence}\n{write_graph(graph)}\n\n"
+            for number, (_, sentence, graph) in enumerate(examples, 1)
+        )
+        (folder / f"{name}.amr").write_text("".join(blocks), "utf-8")
+        (folder / f"{name}.txt").write_text("".join(f"{e.sentence}\n" for e in examples), "utf-8")
+
+
 def evaluate_dev(parser: Parser) -> None:
     _, dev = corpus.load_splits()
     parses = parse_all(parser, dev)
@@ -96,8 +115,11 @@ def evaluate_test(parser: Parser) -> None:
         pair.group: Example("anchor", pair.sentences[0], pair.graphs[0]) for pair in variants
     }
     probes = [*anchors.values(), *examples_of(variants)[1::2]]
-    parses = parse_all(parser, [*sts16, *prince, *probes])
+    bio, sts3k = corpus.bio("test"), sts3k_examples()
+    parses = parse_all(parser, [*sts16, *prince, *probes, *bio, *sts3k])
 
+    report_smatch("Bio test", bio, parses)
+    report_smatch("sts3k, reporting part", sts3k, parses)
     report_smatch("Little Prince test", prince, parses)
     report_smatch("sts16", sts16, parses)
     for source in sorted({example.source for example in sts16}):
@@ -119,6 +141,9 @@ if __name__ == "__main__":
     options.add_argument("split", choices=("dev", "test"))
     options.add_argument("--parser", default=DEFAULT_PARSER, help="a name or an amrlib folder")
     options.add_argument("--weights", type=Path, help="another export of the built-in parser")
+    options.add_argument("--write", type=Path, help="a folder for the Bio and sts3k test sets")
     arguments = options.parse_args()
+    if arguments.write:
+        write_test_sets(arguments.write)
     chosen = BuiltinParser(arguments.weights) if arguments.weights else get_parser(arguments.parser)
     {"dev": evaluate_dev, "test": evaluate_test}[arguments.split](chosen)
