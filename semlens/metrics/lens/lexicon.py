@@ -61,11 +61,12 @@ def relation(a: Entry, b: Entry) -> Relation:
     """
     if a.word[:1].isdigit() and b.word[:1].isdigit():
         return "numbers"
-    is_one_side = not a.poles.isdisjoint(b.poles)
-    if not (is_one_side or a.opposite.isdisjoint(b.poles) or b.opposite.isdisjoint(a.poles)):
+    # "Early" and "late" share the sense "former", but are opposed in more.
+    shared = len(a.poles & b.poles)
+    if min(len(a.opposite & b.poles), len(b.opposite & a.poles)) > shared:
         return "antonyms"
     if a.senses & b.senses or a.derived & b.senses or a.senses & b.derived:
         return "synonyms"
-    if is_one_side or a.broader & b.senses or a.senses & b.broader:
+    if shared or a.broader & b.senses or a.senses & b.broader:
         return "kindred"
     return "none" if a.pieces.isdisjoint(b.pieces) else "spelled alike"

@@ -20,7 +20,7 @@ from semlens.metrics.lens.lexicon import LEXICON, word_for
 from semlens.metrics.lens.model import WEIGHTS, Model, Side, Word, digest
 from semlens.metrics.looks import Look
 from semlens.metrics.training_pairs import pair_digest
-from semlens.pairs import About, Pair
+from semlens.pairs import About, Pair, Sides
 from semlens.runtime.cache import Cache
 
 VECTORS = models.MINILM
@@ -143,7 +143,7 @@ class Lensmatch(Metric):
         return Account(**stored).alignment(*pair.graphs)
 
     def evidence(self, pair: Pair, score: Score, cache: Cache) -> list[Evidence]:
-        losses = _losses(self.alignment(pair, score))
+        losses = _losses(self.alignment(pair, score), pair.sides)
         if not losses or score.value is None:
             return [Note("Every node and edge has its equal in the other graph.")]
         whole, *effects = adding_up([1, *(-lost for _, lost in losses)], score.value, 3)
@@ -161,23 +161,23 @@ class Lensmatch(Metric):
         ]
 
 
-def _losses(alignment: WeightedAlignment) -> list[tuple[str, float]]:
+def _losses(alignment: WeightedAlignment, sides: Sides) -> list[tuple[str, float]]:
     """What keeps a score from 1, in words, the largest first."""
     losses = [(f"{_REASONS[each.name]} (penalty)", each.amount) for each in alignment.penalties]
     for a, b, _, line in ledger_rows(alignment):
         if line and line.missed:
-            losses.append((_difference(a, b, line), line.missed))
+            losses.append((_difference(a, b, line, sides), line.missed))
     losses.sort(key=lambda loss: -loss[1])
     if len(rest := losses[_MOST_LOSSES:]) > 1:
         losses[_MOST_LOSSES:] = [(f"{len(rest)} smaller differences", sum(x for _, x in rest))]
     return losses
 
 
-def _difference(a: Entry | None, b: Entry | None, line: Line) -> str:
+def _difference(a: Entry | None, b: Entry | None, line: Line, sides: Sides) -> str:
     if not (a and b):
-        return f"Only {'A' if a else 'B'} has “{a or b}”"
+        return f"Only {sides.a if a else sides.b} has “{a or b}”"
     if not line.moved:
         return f"“{a}” is only like “{b}”"
     if str(a) == str(b):
-        return f"“{a}” plays another part in B"
-    return f"“{a}” plays another part in B, as “{b}”"
+        return f"“{a}” plays another part in {sides.b}"
+    return f"“{a}” plays another part in {sides.b}, as “{b}”"

@@ -1,6 +1,7 @@
 """Which part of one graph answers to which of the other, and how well."""
 
 from collections import defaultdict
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -33,12 +34,10 @@ class Pairing(NamedTuple):
 
 
 def pair_parts(a: Side, b: Side, model: Model) -> Pairing:
-    cosines, relations = a.vectors @ b.vectors.T, {}
-    for one, other in np.argwhere(cosines > _LOOKED_UP).tolist():
-        ours, theirs = a.entries[one], b.entries[other]
-        if ours.word != theirs.word and (found := relation(ours, theirs)) != "none":
-            relations[one, other] = found
-            cosines[one, other] = 1 - (1 - cosines[one, other]) * model.distance[RELATIONS[found]]
+    cosines = a.vectors @ b.vectors.T
+    relations = _relations(a, b, cosines)
+    for cell, found in relations.items():
+        cosines[cell] = 1 - (1 - cosines[cell]) * model.distance[RELATIONS[found]]
     likeness = np.interp(cosines, KNOTS, model.curve).round(3)
     antonyms = [cell for cell, found in relations.items() if found == "antonyms"]
     cancelled = {cell for cell in antonyms if _is_negated(a, cell[0]) != _is_negated(b, cell[1])}
@@ -59,6 +58,28 @@ def pair_parts(a: Side, b: Side, model: Model) -> Pairing:
         {one: relations.get((one, other), "none") for one, other in nodes.items()},
         {one for one, other in cancelled if nodes.get(one) == other},
     )
+
+
+def _relations(a: Side, b: Side, cosines: np.ndarray) -> dict[tuple[int, int], Relation]:
+    """The lexicon's word on the nodes that have like vectors, or of which one replaces the other.
+
+    A word that both graphs have is no word's antonym, since it has not been replaced.
+    """
+    both = {entry.word for entry in a.entries} & {entry.word for entry in b.entries}
+    asked = cosines > _LOOKED_UP
+    for one, other in product(*(_without(both, side) for side in (a, b))):
+        asked[one, other] |= a.parts.nodes[one].roles == b.parts.nodes[other].roles
+    relations = {}
+    for one, other in np.argwhere(asked).tolist():
+        ours, theirs = a.entries[one], b.entries[other]
+        found = "none" if ours.word == theirs.word else relation(ours, theirs)
+        if found != "none" and (found != "antonyms" or both.isdisjoint((ours.word, theirs.word))):
+            relations[one, other] = found
+    return relations
+
+
+def _without(words: set[str], side: Side) -> list[int]:
+    return [at for at, entry in enumerate(side.entries) if entry.word not in words]
 
 
 def _is_negated(side: Side, node: int) -> bool:

@@ -12,7 +12,8 @@ from semlens.datasets.corpora import bamboo
 from semlens.metrics.base import Score
 from semlens.metrics.lens.metric import Lensmatch, Scorer, shipped_scorer
 from semlens.metrics.lens.model import WEIGHTS, Model
-from semlens.pairs import About, Dataset, Pair
+from semlens.pairs import SYSTEM_AND_GOLD, About, Dataset, Pair
+from semlens.runtime.cache import Cache
 from semlens.studies.running import run_study
 from tests.amr.strategies import graphs
 from tests.test_docs import ROOT, table
@@ -125,7 +126,13 @@ def test_another_top_over_the_same_links_is_no_move():
 
 @pytest.mark.parametrize(
     ("word", "opposite"),
-    [("hot-05", "cold-01"), ("live-01", "die-01"), ("legal-02", "illegal")],
+    [
+        ("hot-05", "cold-01"),
+        ("live-01", "die-01"),
+        ("legal-02", "illegal"),
+        ("early", "late"),  # which also share a sense
+        ("interest-01", "bore-02"),  # whose vectors are unlike
+    ],
 )
 def test_a_negated_word_is_like_its_antonym_and_unlike_either_change_alone(word, opposite):
     said = "(w / {} :ARG1 (t / thing))".format
@@ -142,6 +149,25 @@ def test_a_negation_of_its_head_also_undoes_an_antonym():
     idea = "(i / idea{} :ARG1-of (g / {}))".format
     assert penalties(idea(" :polarity -", "good-02"), idea("", "bad-07")) == []
     assert penalties(idea("", "good-02"), idea("", "bad-07")) == ["antonym"]
+
+
+def test_a_word_that_both_graphs_have_is_no_antonym_of_an_added_one():
+    stated = "(s / state-01 :ARG0 (w / witness){})".format
+    assert penalties(stated(""), stated(" :manner (q / silent)")) == []
+
+
+def test_a_double_negation_is_no_fault():
+    twice = "(l / legal-02 :polarity - :ARG1 (s / sale) :ARG1-of (h / have-polarity-91 :ARG2 -))"
+    assert penalties(twice, "(l / legal-02 :ARG1 (s / sale))") == []
+    assert penalties(twice, "(l / legal-02 :polarity - :ARG1 (s / sale))") == ["polarity"]
+
+
+def test_the_losses_name_a_parser_s_two_graphs():
+    other = SUES.replace(" :quant 2", "")
+    pair = Pair("1", amr_a=other, amr_b=SUES, sides=SYSTEM_AND_GOLD)
+    (score,) = Lensmatch().score([pair])
+    _, losses = Lensmatch().evidence(pair, score, Cache())
+    assert losses.rows[1][0].startswith("Only gold has")
 
 
 def test_the_worked_pair_of_the_reference():
