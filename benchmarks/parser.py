@@ -1,32 +1,22 @@
 """The built-in parser's speed on one thread: `python -m benchmarks.parser`.
 
-One 15-word sentence is timed against BERTScore on a pair of them. A batch is timed against a
-BART-base run by amrlib with its default settings (4 beams, batches of 12). That model has random
-weights, and must write as many tokens as the built-in parser does on average.
+One 15-word sentence is timed against BERTScore on a pair of them, and then a batch.
+`benchmarks.commands` times the parser against that of another checkout.
 """
 
 import statistics
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
 
 import torch
-from amrlib.models.parse_xfm.inference import Inference
 from threadpoolctl import threadpool_limits
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from benchmarks.timing import timed
 from semlens.datasets import load_dataset
 from semlens.metrics import get_metric
 from semlens.pairs import Pair
 from semlens.parsers import get_parser
-from semlens.parsers.builtin import WEIGHTS
-from semlens.parsers.builtin.linear import is_marker
-from semlens.parsers.builtin.search import Model
-from semlens.parsers.builtin.spelling import tidy
 
-BART = "facebook/bart-base"
-SINGLES, BATCH = 20, 48
+SINGLES, BATCH = 20, 200
 
 
 def time_singles(sentences: Sequence[str]) -> None:
@@ -43,30 +33,9 @@ def time_singles(sentences: Sequence[str]) -> None:
     print(f"BERTScore on a pair of them: {theirs:.3f} s, {theirs / ours:.2f} times as long")
 
 
-def mean_output_length(sentences: Sequence[str]) -> int:
-    model = Model(WEIGHTS)
-    lengths = [
-        sum(1 if is_marker(symbol) else len(model.spell(symbol)) for symbol in symbols)
-        for symbols in model.transcribe([tidy(sentence) for sentence in sentences]).values()
-    ]
-    return round(statistics.fmean(lengths))
-
-
-def untrained_bart(length: int) -> Callable[[list[str]], Any]:
-    model = AutoModelForSeq2SeqLM.from_config(AutoConfig.from_pretrained(BART))
-    model.generation_config.update(min_length=length + 1, no_repeat_ngram_size=0)
-    config = {"max_in_len": 1024, "max_out_len": length + 1}  # its first token is given
-    tokenizer = AutoTokenizer.from_pretrained(BART)
-    inference = Inference(model=model, tokenizer=tokenizer, config=config, ret_raw_gen=True)
-    return partial(inference.parse_sents, add_metadata=False)
-
-
 def time_batch(sentences: list[str]) -> None:
-    length = mean_output_length(sentences)
-    ours = timed(get_parser().parse, sentences).seconds / len(sentences)
-    theirs = timed(untrained_bart(length), sentences).seconds / len(sentences)
-    print(f"A batch of {len(sentences)}, {length} tokens out on average: {ours:.3f} s a sentence")
-    print(f"BART-base in amrlib: {theirs:.3f} s a sentence, {theirs / ours:.1f} times as long")
+    seconds = timed(get_parser().parse, sentences).seconds / len(sentences)
+    print(f"A batch of {len(sentences)}: {seconds:.3f} s a sentence")
 
 
 def main() -> None:

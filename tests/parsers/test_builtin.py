@@ -10,7 +10,7 @@ from semlens.amr.reading import read_graph
 from semlens.amr.writing import write_graph
 from semlens.errors import ModelError, ParseFailure
 from semlens.parsers import get_parser
-from semlens.parsers.builtin import WEIGHTS, BuiltinParser, search
+from semlens.parsers.builtin import WEIGHTS, BuiltinParser, model
 
 PARSER = get_parser("builtin")
 SENTENCES = [
@@ -48,6 +48,17 @@ def test_a_plain_sentence_gets_its_graph(sentence, amr):
     assert align(parse(sentence), read_graph(amr)).f1 == 1
 
 
+def test_whoever_is_asked_does_the_resigning():
+    graph = parse("Who did the committee ask to resign?")
+    edges = [(graph.concepts[edge.source], graph.concepts[edge.target]) for edge in graph.edges]
+    assert [target for source, target in edges if source == "resign-01"] == ["amr-unknown"]
+
+
+@pytest.mark.parametrize(("words", "negations"), [("not legal", 1), ("not illegal", 2)])
+def test_each_negation_is_written(words, negations):
+    assert constants(f"The sale was {words}.") == ["-"] * negations
+
+
 @pytest.mark.parametrize("name", ["Thrandoxel Quibb", "Łukasz Żółć", "Søren", "王伟", "Дмитрий"])
 def test_an_unseen_name_is_copied_to_the_letter(name):
     assert constants(f"Yesterday {name} bought a kettle.") == name.split()
@@ -70,19 +81,20 @@ def test_a_failure_keeps_its_place():
     assert kinds == ["Graph", "ParseFailure", "Graph"]
 
 
-def test_a_graph_that_does_not_close_in_time_is_a_failure(monkeypatch):
-    monkeypatch.setattr(search, "_MOST_GRAPH_TOKENS", 1)
-    assert "could not finish" in str(parse("The wolf chased the goat."))
+def test_a_sentence_of_too_many_pieces_is_a_failure_that_spares_its_batch():
+    crowded, plain = PARSER.parse(["a%1," * 190, "Rain."])
+    assert "too many words and marks" in str(crowded)
+    assert len(plain.concepts) == 1
 
 
 def test_the_graph_is_the_same_in_any_batch_and_thread(monkeypatch):
-    monkeypatch.setattr(search, "_BATCH", 4)  # so that sentences join a batch under way
+    monkeypatch.setattr(model, "_BATCH_PIECES", 12)
     together = [write_graph(graph) for graph in PARSER.parse(SENTENCES)]
     with ThreadPoolExecutor(3) as pool:
         assert [write_graph(graph) for graph in pool.map(parse, SENTENCES)] == together
 
 
-@settings(max_examples=15)
+@settings(max_examples=60)
 @given(
     st.lists(
         st.sampled_from(["Ada", "ate", "</s>", "<)>", "~1", '"', "a/b"]) | st.text(max_size=4),

@@ -40,7 +40,7 @@ import sys
 from semlens.parsers import PARSERS
 for parser in PARSERS.values():
     parser.title, parser.signature, parser.download_mb, parser.on_disk()
-assert "semlens.parsers.builtin.search" not in sys.modules
+assert "semlens.parsers.builtin.model" not in sys.modules
 assert PARSERS["builtin"].parse(["Ducks swim."])[0].concepts
 assert not {"torch", "transformers", "huggingface_hub"} & set(sys.modules)
 """

@@ -21,5 +21,5 @@ def test_each_module_that_a_test_wants_unloaded_exists():
     """A test that names a module which has moved would pass whatever is imported."""
     texts = (path.read_text("utf-8") for path in TESTS.rglob("*.py"))
     named = {name for text in texts for name in LOOKED_FOR.findall(text)}
-    assert "semlens.parsers.builtin.search" in named
+    assert "semlens.parsers.builtin.model" in named
     assert [name for name in named if not importlib.util.find_spec(name)] == []

@@ -1,181 +1,160 @@
-"""Train the built-in parser: `python -m training.parser.train`. Run it again to resume.
-
-Workers of one thread each update shared weights without locks (Hogwild). Unlike threads that
-wait for each other, they lose nothing when another program takes a core. Two runs therefore
-differ a little, unless there is only one worker.
-"""
+"""Train the built-in parser: `python -m training.parser.train`. Run it again to resume."""
 
 import argparse
-import multiprocessing
+import gc
+import json
 import random
 import time
-from collections.abc import Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
-from statistics import mean
-from typing import ClassVar, NamedTuple
 
 import torch
+from torch import Tensor
+from transformers import T5EncoderModel
 
-from semlens.parsers.builtin.weights import read_weights
-from training.parser import corpus, model
-from training.parser.batches import Batch, Data, batches, pad
-from training.parser.layout import restore
+from semlens.parsers.builtin.options import SLOTS
+from training.parser import corpus, layout, network
+from training.parser.batches import Data, batches
+from training.parser.corpus import Example
+from training.parser.network import Batch
+from training.parser.variants import make_variants
 
 RUN = Path("training/runs/parser")
-RATE = 4e-3  # relative to each tensor's size, since T5's weights differ widely in scale
-WARM_UP = 60
-REPORT_EVERY, SAVE_EVERY, DEV_EVERY = 20, 100, 500
+STEPS, WARM_UP = 3500, 60
+GROUPS = 3  # of different lengths, in each step
+DECAY_FROM, CAREFUL_FROM = 0.4, 0.85  # as shares of the steps
+ENCODER_RATE = 3e-3  # relative to each tensor's size, since T5's weights differ widely in scale
+MATRIX_RATE, VECTOR_RATE, FEATURE_RATE = 1e-3, 6e-3, 1e-2
+FROZEN = ("embeddings", "encoder.0.", "encoder.1.", "encoder.positions")
+REPORT_EVERY, SAVE_EVERY = 50, 100
+
+# How often a source's example is drawn in one pass, and how many variants a pass has.
+BROAD = {"sts": 1, "sick": 0.35, "para": 0.9, "prince": 2, "massive": 0.6, "qald": 1, "written": 2}
+BROAD["variant"] = 10_000
+CAREFUL = {"sts": 0.5, "sick": 0.1, "para": 0.4, "prince": 3, "massive": 0.4, "qald": 0.7}
+CAREFUL |= {"written": 2, "variant": 6_000}
 
 
-class Stage(NamedTuple):
-    last_step: int
-    final_rate: float  # as a share of RATE, reached in a straight line
-    shares: dict[str, float]  # how often a source's example is drawn in one pass
-
-
-_BROAD = {
-    "sts": 1,
-    "sick": 0.3,
-    "para": 0.5,
-    "prince": 1.5,
-    "massive": 0.6,
-    "qald": 1,
-    "written": 1.5,
-}
-_CAREFUL = {
-    "sts": 0.6,
-    "sick": 0.15,
-    "para": 0.35,
-    "prince": 2,
-    "massive": 0.4,
-    "qald": 0.7,
-    "written": 2,
-}
-STAGES = (Stage(300, 1.0, _BROAD), Stage(950, 0.42, _BROAD), Stage(1500, 0.01, _CAREFUL))
-
-
-def rate_at(step: int) -> float:
-    first, rate = 0, 1.0
-    for stage in STAGES:
-        if step <= stage.last_step:
-            rate += (stage.final_rate - rate) * (step - first) / (stage.last_step - first)
-            break
-        first, rate = stage.last_step, stage.final_rate
-    return RATE * rate * min(1, step / WARM_UP)
+Shares = Mapping[str, float]
 
 
 class Learner:
-    """The model and its optimiser, in memory that forked workers share."""
+    """The network and its optimisers."""
 
-    current: ClassVar["Learner"]
-
-    def __init__(self, common: Sequence[int], latest: Path, start: Path | None) -> None:
-        self.common, self.latest, self.step = torch.tensor(common), latest, 0
-        self.parser = model.Parser().train()
-        self.weights = [weight for weight in self.parser.parameters() if weight.requires_grad]
-        groups = [
-            {"params": [weight], "scale": float(weight.detach().square().mean().sqrt())}
-            for weight in self.weights
+    def __init__(self, data: Data) -> None:
+        self.slots, self.step = [len(data.implied[slot]) for slot in SLOTS], 0
+        self.encoder = layout.encoder_tensors(
+            T5EncoderModel.from_pretrained(network.BASE).state_dict()
+        )
+        sizes = self.encoder["embeddings"].shape[1], len(data.features), sum(self.slots)
+        self.top = layout.scorer_tensors(*sizes, len(data.roles))
+        self.scorer = network.TorchScorer(self.top)
+        rates = [
+            (tensor, ENCODER_RATE * float(tensor.square().mean().sqrt()))
+            for name, tensor in self.encoder.items()
+            if not name.startswith(FROZEN)
         ]
-        self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-        if latest.exists():
-            saved = torch.load(latest)
-            self.parser.load_state_dict(saved["parser"])
-            self.optimiser.load_state_dict(saved["optimiser"])
-            self.step = saved["step"]
-        elif start:
-            exported = read_weights(start)
-            restore(exported, self.parser.t5.state_dict())
-            markers = exported.matrices["embeddings"].take(slice(model.WORDS, None)).values()
-            self.parser.markers.data.copy_(torch.from_numpy(markers))
-        for weight in self.weights:
-            state = self.optimiser.state[weight]
-            for name in ("exp_avg", "exp_avg_sq"):
-                state.setdefault(name, torch.zeros_like(weight)).share_memory_()
-            state.setdefault("step", torch.zeros(())).share_memory_()
-            weight.share_memory_()
+        rates += [
+            (tensor, VECTOR_RATE if name.endswith(("bias", "positions")) else MATRIX_RATE)
+            for name, tensor in self.top.items()
+            if name != "features"
+        ]
+        self.dense = [tensor.requires_grad_() for tensor, _ in rates]
+        groups = [{"params": [tensor], "peak": rate} for tensor, rate in rates]
+        features = {"params": [self.top["features"].requires_grad_()], "peak": FEATURE_RATE}
+        self.optimisers = (
+            torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-12, weight_decay=0, fused=True),
+            torch.optim.SparseAdam([features], betas=(0.5, 0.98), eps=1e-9),
+        )
 
-    def loss(self, step_batches: Sequence[Batch]) -> torch.Tensor:
-        """The mean over target tokens."""
-        with torch.autocast("cpu", torch.bfloat16):
-            total = sum(
-                self.parser.loss(torch.from_numpy(source), torch.from_numpy(target), self.common)
-                for source, target in step_batches
-            )
-        return total / sum(int((target != model.PAD).sum()) for _, target in step_batches)
+    def losses(self, groups: Sequence[Batch]) -> Tensor:
+        """Each kind of loss, for each word."""
+        encoded = network.encode(self.encoder, [group.pieces for group in groups])
+        each = [
+            network.losses(self.scorer, *pair, self.slots)
+            for pair in zip(groups, encoded, strict=True)
+        ]
+        return torch.stack(each).sum(0) / sum(int(group.lengths.sum()) for group in groups)
 
-    def dev_losses(self, dev: Data) -> dict[str, float]:
-        losses = {}
-        self.parser.eval()
-        for source in sorted({source for source, _ in dev.examples}):
-            pairs = [dev.encode(*example) for example in dev.examples if example[0] == source]
-            pairs.sort(key=lambda pair: len(pair[1]))
-            groups = [pairs[start : start + 16] for start in range(0, len(pairs), 16)]
-            padded = [
-                pad(g, [max(len(pair[side]) for pair in g) for side in (0, 1)]) for g in groups
-            ]
-            with torch.no_grad():
-                losses[source] = round(float(self.loss(padded)), 4)
-        self.parser.train()
-        return losses
+    def learn(self, groups: Sequence[Batch], steps: int) -> Tensor:
+        self.step += 1
+        torch.manual_seed(self.step)
+        losses = self.losses(groups)
+        losses.sum().backward()
+        share = min(self.step / WARM_UP, 1, (1 - (self.step - 1) / steps) / (1 - DECAY_FROM))
+        for optimiser in self.optimisers:
+            for group in optimiser.param_groups:
+                group["lr"] = share * group["peak"]
+            optimiser.step()
+            optimiser.zero_grad()
+        return losses.detach()
 
-    def save(self) -> None:
-        state = {"parser": self.parser.state_dict(), "optimiser": self.optimiser.state_dict()}
-        unfinished = self.latest.with_suffix(".part")
+    def save(self, path: Path) -> None:
+        optimisers = [optimiser.state_dict() for optimiser in self.optimisers]
+        state = {"encoder": self.encoder, "scorer": self.top, "optimisers": optimisers}
+        unfinished = path.with_suffix(".part")
         torch.save({**state, "step": self.step}, unfinished)
-        unfinished.replace(self.latest)
+        unfinished.replace(path)
+
+    def load(self, path: Path) -> None:
+        saved = torch.load(path)
+        for ours, theirs in ((self.encoder, saved["encoder"]), (self.top, saved["scorer"])):
+            for name, tensor in ours.items():
+                tensor.data.copy_(theirs[name])
+        for optimiser, state in zip(self.optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
+        self.step = saved["step"]
 
 
-def learn(step: int, step_batches: Sequence[Batch]) -> float:
-    """One update, in a worker."""
-    learner = Learner.current
-    torch.manual_seed(step)
-    loss = learner.loss(step_batches)
-    loss.backward()
-    torch.nn.utils.clip_grad_norm_(learner.weights, 1.0, foreach=True)
-    for group in learner.optimiser.param_groups:
-        group["lr"] = rate_at(step) * group["scale"]
-    learner.optimiser.step()
-    learner.optimiser.zero_grad()
-    return float(loss.detach())
+def stream(data: Data, variants: Iterator[Example], shares: Shares, seed: int) -> Iterator[Batch]:
+    rng = random.Random(seed)
+    return batches(data.draw(shares, variants, rng), rng)
 
 
-def train(folder: Path, workers: int, start: Path | None = None) -> None:
-    report = partial(print, flush=True)
-    torch.set_num_threads(1)
+def unseen_variants(
+    train: Sequence[Example], dev: Sequence[Example], seed: int
+) -> Iterator[Example]:
+    held_out = corpus.HeldOut([*corpus.test_sentences(), *(each.sentence for each in dev)])
+    variants = make_variants(train, random.Random(seed))
+    return (variant for variant in variants if variant.sentence not in held_out)
+
+
+def train(
+    data: Data, examples: tuple[list[Example], list[Example]], folder: Path, steps: int
+) -> None:
+    """Run the steps that the folder's checkpoint has not had yet."""
     torch.manual_seed(0)
-    data, dev = map(Data, corpus.load_splits())
-    learner = Learner.current = Learner(data.common_pieces(), folder / "latest.pt", start)
+    learner, latest = Learner(data), folder / "latest.pt"
+    if latest.exists():
+        learner.load(latest)
+    (folder / "words.json").write_text(json.dumps(data.words()), "utf-8")
+    variants = unseen_variants(*examples, learner.step)
     started, seen, losses = time.time(), 0, []
-    running: set[Future[float]] = set()
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("fork")) as pool:
-        for stage in STAGES:
-            stream = batches(data.draw(stage.shares, random.Random(learner.step)))
-            while learner.step < stage.last_step:
-                step = learner.step = learner.step + 1
-                pair = [next(stream), next(stream)]  # two lengths in each update
-                seen += sum(len(source) for source, _ in pair)
-                running.add(pool.submit(learn, step, pair))
-                while len(running) > (0 if step == stage.last_step else workers):
-                    done, running = wait(running, return_when=FIRST_COMPLETED)
-                    losses += [future.result() for future in done]
-                if step % REPORT_EVERY == 0 and losses:
-                    seconds = time.time() - started
-                    report(f"step {step} loss {mean(losses):.3f} examples {seen} {seconds:.0f}s")
-                    losses.clear()
-                if step % SAVE_EVERY == 0 or step == stage.last_step:
-                    learner.save()
-                if step % DEV_EVERY == 0 or step == stage.last_step:
-                    report(f"step {step} dev {learner.dev_losses(dev)}")
+    for shares, last in ((BROAD, round(CAREFUL_FROM * steps)), (CAREFUL, steps)):
+        groups = stream(data, variants, shares, learner.step)
+        while learner.step < last:
+            step = list(islice(groups, GROUPS))
+            losses.append(learner.learn(step, steps))
+            seen += sum(len(group.pieces) for group in step)
+            if learner.step % REPORT_EVERY == 0:
+                means = " ".join(f"{loss:.3f}" for loss in torch.stack(losses).mean(0))
+                seconds = time.time() - started
+                print(
+                    f"step {learner.step}: {means}, {seen} sentences, {seconds:.0f} s", flush=True
+                )
+                losses.clear()
+            if learner.step % SAVE_EVERY == 0 or learner.step == last:
+                learner.save(latest)
 
 
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--folder", type=Path, default=RUN)
-    options.add_argument("--workers", type=int, default=2)
-    options.add_argument("--start", type=Path, help="exported weights to go on from, not T5's")
+    options.add_argument("--steps", type=int, default=STEPS)
     arguments = options.parse_args()
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    train(arguments.folder, arguments.workers, arguments.start)
+    torch.set_num_threads(1)
+    gc.disable()  # it would go through millions of lasting objects again and again
+    splits = corpus.load_splits()
+    train(Data(splits[0]), splits, arguments.folder, arguments.steps)

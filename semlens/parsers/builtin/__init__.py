@@ -1,4 +1,4 @@
-"""The parser that ships in the package: a fine-tuned T5-small. See docs/graphs.md."""
+"""The parser that ships in the package: T5-small's encoder, fine-tuned. See docs/graphs.md."""
 
 from __future__ import annotations
 
@@ -15,15 +15,14 @@ from safetensors import SafetensorError, safe_open
 from semlens.amr.graph import Graph
 from semlens.base.progress import Progress, silent
 from semlens.errors import ModelError, ParseFailure
-from semlens.parsers.builtin.linear import delinearise
 from semlens.parsers.builtin.spelling import tidy
 from semlens.parsers.sentences import readable, split_sentences
 
 if TYPE_CHECKING:
-    from semlens.parsers.builtin.search import Model
+    from semlens.parsers.builtin.model import Model
 
 WEIGHTS = Path(__file__).with_name("builtin.safetensors")
-_DECODING_VERSION = 1  # raise it when a change to the code changes a graph
+_DECODING_VERSION = 2  # raise it when a change to the code changes a graph
 _LOADING = threading.Lock()
 
 
@@ -50,23 +49,13 @@ class BuiltinParser:
         parts = {line: split_sentences(line) for line in lines if isinstance(line, str)}
         with _LOADING, _explained(self.weights):
             model = _load(self.weights)
-        symbols = model.transcribe({part for several in parts.values() for part in several})
-        return [
-            _graph([symbols[part] for part in parts[line]]) if isinstance(line, str) else line
-            for line in lines
-        ]
-
-
-def _graph(sentences: Sequence[Sequence[str]]) -> Graph | ParseFailure:
-    """One graph from the symbols of each sentence."""
-    if not all(sentences):
-        return ParseFailure("the parser could not finish a graph for this sentence")
-    return delinearise(*sentences)
+        graphs = dict(zip(parts, model.parse(list(parts.values())), strict=True))
+        return [graphs[line] if isinstance(line, str) else line for line in lines]
 
 
 @lru_cache(maxsize=1)
 def _load(weights: Path) -> Model:
-    from semlens.parsers.builtin.search import Model  # numpy and the word lists are slow to import
+    from semlens.parsers.builtin.model import Model  # numpy and the word lists are slow to import
 
     return Model(weights)
 

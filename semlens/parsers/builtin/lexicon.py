@@ -1,117 +1,210 @@
-"""The concepts, names and numbers that the graph of one sentence may hold.
+"""The options of each word of a sentence, with the features by which the network tells them apart.
 
-The search writes nothing else. That is why a name is copied to the letter, even one that the
-model has never seen, and why a frame's sense exists.
+A feature is a short phrase, and the network has a vector for each one that training showed.
 """
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, takewhile
+from threading import Lock
 
-from semlens.amr.word_alignment.numerals import months, numbers
+from cachetools import LRUCache
+
+from semlens.amr.graph import split_sense
+from semlens.amr.word_alignment.lexicon import FUNCTION_WORDS
 from semlens.amr.word_alignment.spelling import fold, inner_stems, lemmas, stems
-from semlens.amr.word_alignment.splitting import split_words
+from semlens.amr.word_alignment.splitting import Word
+from semlens.parsers.builtin import constants
+from semlens.parsers.builtin.options import OWN, SLOTS, Option
 
-_LONGEST_NAME = 8
-_NAME_WORD = re.compile(r"\w[\w\u0300-\u036f\u0900-\u0dff]*")  # with its vowel signs
-# As in "C++", "Inc." and "U.S.", but not the full stop of the sentence itself.
-_CLOSING_MARKS = re.compile(r"[+#]+|[.!](?=.)|(?<=\.\w)\.")
-# Digits that a float would not give back, unless a word such as "million" scales them.
-_LITERAL = re.compile(r"-?\d*\.\d++(?! (?:thousand|\w+illion))|\d{16,}")
-_UNSPOKEN_VALUES = ("-", "+", "imperative", "expressive", "1", "-1")
-_FRACTIONS = ("1/2", "1/3", "2/3", "1/4", "3/4")
-_PART_WORDS = re.compile(r"hal[fv]|third|quarter")
+INSIDE = "inside"  # in `usage`, for a word that an earlier word's node takes up
+_PARTICLE_GAP = 7  # how far the "up" of "give up" may trail
+_LEARNED_FROM = 2  # how often a word must have given a concept that no rule finds
+_MOST_WORDS_KEPT = 20_000
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    """What training showed. It is stored with the weights.
+    """What PropBank and the training graphs showed. It is stored with the weights.
 
-    `senses` has every known lemma, with the sense numbers of its frames. `implied` lemmas need no
-    word, as "person" needs none. `concept_cues` and `name_cues` lead from a form in lower case to
-    what no suffix rule finds: from "give" to "give-up", and from "french" to "France".
+    `frames` has each frame's argument numbers, then features of its glosses. `cues` and
+    `name_cues` lead from a form to what no suffix rule finds, as from "french" to "France".
+    `nodes` counts concepts and quoted names, and `words` counts words. `usage` counts, by word
+    and slot, what the word stood for.
     """
 
-    senses: Mapping[str, Sequence[str]]
-    implied: Sequence[str]
-    concept_cues: Mapping[str, Sequence[str]]
+    frames: Mapping[str, Sequence[str]]
+    cues: Mapping[str, Mapping[str, str]]
     name_cues: Mapping[str, Sequence[str]]
+    nodes: Mapping[str, int]
+    words: Mapping[str, int]
+    usage: Mapping[str, Mapping[str, Mapping[str, int]]] = field(default_factory=dict)
 
-    def concepts(self, sentence: str) -> dict[str, Sequence[str]]:
-        """The lemmas that the words suggest, with their senses."""
-        found: dict[str, Sequence[str]] = {}
-        words = re.findall(r"[^\W_]+", sentence) + re.findall(r"\w+(?:[-'.]\w+)+", sentence)
-        for word in map(str.lower, words):
-            forms = stems(word) | inner_stems(word)
-            cued = {lemma for form in forms for lemma in self.concept_cues.get(form, ())}
-            found |= {lemma: self.senses[lemma] for lemma in forms | cued if lemma in self.senses}
-            if not any(lemma in self.senses for lemma in lemmas(word)):
-                # Spelled as in the sentence where that fits. A new verb takes the first sense.
-                spelled = (
-                    word[: len(form)] for form in lemmas(word) if fold(word).startswith(form)
-                )
-                found |= dict.fromkeys((word, *spelled, *lemmas(word)), ("01",)) | found
-            found.setdefault(word, ())
+    def options(self, sentence: str, words: Sequence[Word]) -> list[list[Option]]:
+        """For each word: nothing, then each node that it may give."""
+        lower = [word.text.lower() for word in words]
+        found = [list(self._spelled(word)) for word in lower]
+        values = list(constants.values(words))
+        for at, option in chain(
+            self._phrases(lower),
+            constants.names(sentence, words, self.name_cues),
+            values,
+            constants.strings(sentence, words, [option.label for _, option in values]),
+        ):
+            found[at].append(self._with_experience(lower[at], option))
         return found
 
-    def names(self, sentence: str) -> list[str]:
-        """Runs of words as written, then capitalised, then the places that they suggest."""
-        runs = list(word_runs(sentence))
-        capitalised = [run.title() for run in runs if run.islower() and run.count(" ") < 2]
-        cued = [name for run in runs for name in self.name_cues.get(run.lower(), ())]
-        return runs + (capitalised if sentence[1:].islower() else []) + cued
+    def word_features(self, word: str) -> list[str]:
+        """A word's shape, and what it usually stands for."""
+        lower = word.lower()
+        seen, usage = self.words.get(lower, 0), self.usage.get(lower, {})
+        features = [f"shape {constants.word_shape(word)}", f"seen {_amount(seen)}"]
+        features += [f"ends {lower[-3:]}"] if len(lower) > 4 else []
+        for slot in (*SLOTS, INSIDE):
+            if counts := usage.get(slot):
+                usual = max(counts, key=counts.__getitem__)
+                features.append(f"usual {slot} {usual} {_share(counts[usual], seen) // 2}")
+        forms = sorted(lemmas(lower))
+        features += sorted({how for form in forms for how in self.cues.get(form, {}).values()})[:3]
+        features += ["a place's adjective"] if lower in self.name_cues else []
+        return features
+
+    def concept_features(self, concept: str) -> tuple[str, ...]:
+        """What is known of a concept, whichever word gave it."""
+        known = (f"concept {concept}",) if concept in self.nodes else ()
+        sense = split_sense(concept)[1]
+        roles, *glosses = self.frames.get(concept, [""])
+        return (*known, f"sense {sense}", f"arguments {roles}", *glosses)
+
+    @cached_property
+    def _by_lemma(self) -> dict[str, list[str]]:
+        """Every known concept. Machine-made graphs invent frames, so those count less."""
+        found = defaultdict(list)
+        usual = (c for c, count in self.nodes.items() if count > 2 or not split_sense(c)[1])
+        for concept in sorted({*self.frames, *usual}):
+            found[split_sense(concept)[0]].append(concept)
+        return dict(found)
+
+    @cached_property
+    def _phrases_by_start(self) -> dict[str, list[tuple[str, list[str]]]]:
+        found = defaultdict(list)
+        for lemma, concepts in self._by_lemma.items():
+            first, *rest = lemma.split("-")
+            if rest and all(rest):
+                found[first] += [(concept, rest) for concept in concepts]
+        return dict(found)
+
+    @cached_property
+    def _kept(self) -> tuple[Lock, LRUCache[str, list[Option]]]:
+        return Lock(), LRUCache(_MOST_WORDS_KEPT)
+
+    def _spelled(self, word: str) -> list[Option]:
+        """The options that a word has in any sentence."""
+        lock, kept = self._kept
+        with lock:
+            if word not in kept:
+                concepts = (Option("concept", c, 0, how) for c, how in self._concepts(word).items())
+                options = Option("nothing", "", 0, ("nothing",)), *concepts
+                kept[word] = [self._with_experience(word, option) for option in options]
+            return kept[word]
+
+    def _concepts(self, word: str) -> dict[str, tuple[str, ...]]:
+        """Each concept that a word suggests, with how it does."""
+        found: dict[str, tuple[str, ...]] = {}
+        inflected, plain = lemmas(word), fold(word)
+        if word[0].isalpha():
+            for relation, forms in (
+                ("part", inner_stems(word)),
+                ("derived", stems(word)),
+                ("inflected", inflected),
+            ):
+                for form in sorted(forms):
+                    for concept in self._by_lemma.get(form, ()):
+                        found[concept] = self._spelling(plain, concept, relation)
+            unknown = not any(split_sense(concept)[1] for concept in found if concept[:3] in word)
+            for form in sorted(inflected | _adjectives(plain)):
+                # Accents stay, where the lemma is the start of the word.
+                spelled = word[: len(form)] if plain.startswith(form) else form
+                new = [spelled, f"{spelled}-01"] if unknown and word not in FUNCTION_WORDS else []
+                for concept in new or [spelled]:
+                    found.setdefault(concept, self._spelling(word, concept, "new"))
+        for form in sorted(inflected):
+            for concept, how in self.cues.get(form, {}).items():
+                found[concept] = *found.get(concept, ("cued",))[:3], how
+        for concept, count in self.usage.get(word, {}).get(OWN, {}).items():
+            if count >= _LEARNED_FROM and concept[:1] not in '<"':
+                found.setdefault(concept, ("learned",))
+        return found
+
+    def _spelling(self, word: str, concept: str, relation: str) -> tuple[str, ...]:
+        lemma, sense = split_sense(concept)
+        shared = len([*takewhile(bool, map(str.__eq__, word, lemma))])
+        change = f"{word[shared:]}>{lemma[shared:]}" if shared > 1 else f"{word[:2]}<"
+        kind = "frame" if sense else "plain"
+        return (
+            f"{relation} {kind} word {_amount(self.words.get(lemma, 0)) // 2}",
+            f"{kind} {change}",
+            f"{kind} {word[-3:]} loses {len(word) - len(lemma)}",
+        )
+
+    def _phrases(self, words: Sequence[str]) -> Iterator[tuple[int, Option]]:
+        """Concepts of several words, as `give-up-07` and `at-least` are."""
+        inflected = [lemmas(word) for word in words]
+        present = frozenset().union(*inflected)
+        for at, word in enumerate(words):
+            ahead = inflected[at + 1 : at + 1 + _PARTICLE_GAP]
+            forms = sorted(stems(word))
+            for concept, rest in chain(*(self._phrases_by_start.get(form, ()) for form in forms)):
+                if not present.issuperset(rest):
+                    continue
+                places = [next((n for n, w in enumerate(ahead, 1) if p in w), 0) for p in rest]
+                if all(places):
+                    gap = max(places) - len(rest) - words[at : at + max(places)].count("-")
+                    kind = f"phrase {bool(split_sense(concept)[1])}"
+                    features = f"{kind} gap {min(gap, 3)}", f"{kind} {rest[0]}"
+                    yield at, Option("concept", concept, 0 if gap else max(places), features)
+
+    def _with_experience(self, word: str, option: Option) -> Option:
+        """The option with features for how often training saw it, of this word and at all."""
+        seen = self.words.get(word, 0)
+        taken = self.usage.get(word, {}).get(OWN, {}).get(usage_key(option), 0)
+        features = f"{option.kind} taken {_share(taken, seen)} of {_amount(seen)}", *option.features
+        if option.kind == "name":
+            features += (f"name seen {_amount(self.nodes.get(node_key(option), 0))}",)
+        elif option.kind == "concept":
+            lemma, sense = split_sense(option.label)
+            count = self.nodes.get(option.label, 0)
+            rivals = sum(self.nodes.get(each, 0) for each in self._by_lemma.get(lemma, ()))
+            usual = f"{bool(sense)} is {_share(count, rivals)} of {_amount(rivals)}"
+            features += usual, *self.concept_features(option.label)
+        return Option(*option[:3], features)
 
 
-def word_runs(sentence: str) -> Iterator[str]:
-    """Every run of a few words, with and without the marks that may end a name."""
-    words = list(_NAME_WORD.finditer(sentence))
-    for at, first in enumerate(words):
-        for last in words[at : at + _LONGEST_NAME]:
-            yield sentence[first.start() : last.end()]
-            if marks := _CLOSING_MARKS.match(sentence, last.end()):
-                yield sentence[first.start() : marks.end()]
+def usage_key(option: Option) -> str:
+    """How `Lexicon.usage` counts an option: names as written all count as one."""
+    if option.kind == "name" and "place" in option.features:
+        return node_key(option)
+    return option.label if option.kind == "concept" else f"<{option.kind}>"
 
 
-def values(sentence: str) -> list[str]:
-    """The constants without quotes that a sentence allows: mostly its numbers.
-
-    >>> values("Twenty-three paid $1,200.50 in May")[:4]
-    ['1200.50', '23', '1200.5', '5']
-    """
-    words = [fold(word.text) for word in split_words(sentence)]
-    readings = [*numbers(words), *months(words)]
-    # "Twenty-three" and "two million" leave no 20 and no 2. But "5 m" may be metres.
-    spelled_out = [
-        set(span)
-        for value, span in readings
-        if value > 0 and len(words[span[-1]]) > 2 and not _PART_WORDS.match(words[span[-1]])
-    ]
-    whole = [value for value, span in readings if not any(set(span) < s for s in spelled_out)]
-    literals = _LITERAL.findall(re.sub(r"(?<=\d),(?=\d{3})", "", sentence))
-    exact = [form for text in literals for form in (text, text.lstrip("-"))]
-    rounded = {round(float(text), 2) for text in exact} - {float(text) for text in exact}
-    read = [printed(value) for value in whole if value not in rounded]
-    return list(dict.fromkeys([*exact, *read, *_UNSPOKEN_VALUES]))
+def node_key(option: Option) -> str:
+    """How `Lexicon.nodes` counts an option."""
+    return f'"{option.label.lower()}"' if option.kind == "name" else option.label
 
 
-def printed(value: float) -> str:
-    """A number as AMR writes it."""
-    return f"{value:f}".rstrip("0").rstrip(".")
+def _adjectives(word: str) -> set[str]:
+    """What an adverb may be made from."""
+    endings = {"ly": "", "ily": "y", "bly": "ble", "cally": "c"}
+    return {word[: -len(a)] + b for a, b in endings.items() if word.endswith(a) and len(word) > 5}
 
 
-def strings(sentence: str) -> list[str]:
-    """The quoted constants that a sentence allows: its own text, fractions and times of day."""
-    addresses = [chunk.strip("\"'()<>.,;:!?") for chunk in sentence.split()]
-    fractions = _FRACTIONS if _PART_WORDS.search(sentence.lower()) else ()
-    return [*word_runs(sentence), *addresses, *fractions, *_clock_times(sentence.lower())]
+def _amount(count: int) -> int:
+    """0, 1, 2 for 2 or 3, and so on up to 6 for 32 and more."""
+    return min(count.bit_length(), 6)
 
 
-def _clock_times(sentence: str) -> list[str]:
-    told = [(int(h), int(m)) for h, m in re.findall(r"\b(\d\d?)[:.](\d\d)(?!\d)", sentence)]
-    told += [(12, 0)] if re.search(r"noon|midnight|midday", sentence) else []
-    said = [int(value) for value in values(sentence) if value.isdecimal() and len(value) < 3]
-    minutes = [m for m in (*said, *((15, 30) if _PART_WORDS.search(sentence) else ())) if m < 60]
-    for hour in (value for value in said if value <= 24):
-        told += [(hour, minute) for minute in (0, *minutes)]
-        told += [(hour - 1, 60 - minute) for minute in minutes if minute and " to " in sentence]
-    return [f"{hour % 12 + half}:{minute:02}" for hour, minute in told for half in (0, 12)]
+def _share(count: int, total: int) -> int:
+    """0 for never, then 1 to 7, which is always."""
+    return 1 + 6 * count // max(total, count) if count else 0
