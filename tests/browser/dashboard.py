@@ -46,6 +46,14 @@ def go_to(page, name):
     settle(page)
 
 
+def pick(page, field, option):
+    # Typing opens the list again if scrolling to the field has closed it.
+    page.get_by_role("combobox", name=field).click()
+    page.get_by_role("combobox", name=field).press_sequentially(option, delay=200)
+    page.get_by_role("option", name=option).click()
+    page.keyboard.press("Escape")
+
+
 def card(page, metric):
     return page.locator(f'.card[data-metric="{metric}"]')
 

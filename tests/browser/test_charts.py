@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.dashboard import settle, visit
+from tests.browser.dashboard import pick, settle, visit
 
 BAKER = "dataset=probes&metrics=smatch&metrics=sbert&search=baker"
 
@@ -89,14 +89,14 @@ def test_a_lasso_lists_its_pairs_and_is_still_there_after_a_look_at_one(page, se
 def test_the_chart_zooms(page, serve):
     visit(page, f"{serve('app.py')}/?{BAKER}")
     page.get_by_text("Every pair as a point").click()
+    chart(page, "Smatch against")
+    visit(page, page.url)  # the link keeps the part open, and it no longer slides under the drag
     figure = chart(page, "Smatch against")
-    assert "open=pairs" in page.url
     figure.get_by_role("button", name="Zoom", exact=True).click()
+    plot = figure.locator(".js-plotly-plot").element_handle()
+    page.wait_for_function("(plot) => plot.layout.dragmode == 'zoom'", arg=plot)
     drag(page, left_part(figure)[::2])
-    page.wait_for_function(
-        "(plot) => plot.layout.xaxis.range[1] < 2.5",
-        arg=figure.locator(".js-plotly-plot").element_handle(),
-    )
+    page.wait_for_function("(plot) => plot.layout.xaxis.range[1] < 2.5", arg=plot)
 
 
 def test_a_dot_opens_the_pairs_whose_mean_it_is(page, serve):
@@ -125,9 +125,7 @@ def test_the_way_back_keeps_the_slice_finders_choices(page, serve):
     finder = page.get_by_role("combobox", name="Find where")
     # An open list closes if the page shifts, as it does when the chart arrives.
     expect(page.locator(".js-plotly-plot .point").first).to_be_attached()
-    finder.scroll_into_view_if_needed()
-    finder.fill("Sentence-BERT")
-    page.get_by_role("option", name="Sentence-BERT").click()
+    pick(page, "Find where", "Sentence-BERT")
     found = page.locator(".st-key-table-slices-found a[href*='by=sbert']").first
     for go_back in page.go_back, page.get_by_role("link", name="All phenomena").click:
         found.click()

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from semlens.datasets import load_dataset
-from tests.browser.dashboard import go_to, score, settle, visit
+from tests.browser.dashboard import go_to, pick, score, settle, visit
 from tests.datasets.user_files.reading import CASES
 from tests.datasets.user_files.test_workbooks import PAIRS, workbook
 
@@ -45,14 +45,6 @@ def keep_only_smatch(page):
     for title in ("S²match", "lensmatch (trained)", "Sentence-BERT", "BERTScore"):
         page.locator(".stMain").get_by_text(title, exact=True).click()
         settle(page)
-
-
-def pick(page, field, option):
-    # Typing opens the list again if scrolling to the field has closed it.
-    page.get_by_role("combobox", name=field).click()
-    page.get_by_role("combobox", name=field).press_sequentially(option, delay=200)
-    page.get_by_role("option", name=option).click()
-    page.keyboard.press("Escape")
 
 
 def download(page, name):
@@ -147,7 +139,7 @@ def test_the_example_table_can_be_downloaded_and_uploaded_again(page, serve, tmp
     visit(page, f"{serve('app.py')}/Data")
     page.locator(".st-key-download-example-pairs button").first.click()
     with page.expect_download() as started:
-        page.get_by_role("button", name="CSV").click()
+        page.get_by_role("button", name="CSV", exact=True).click()
     started.value.save_as(tmp_path / "example.csv")
     page.locator("input[type=file]").set_input_files(tmp_path / "example.csv")
     expect(page.locator("table.preview .chip")).to_have_text(["Sentence A", "Sentence B", "Rating"])
