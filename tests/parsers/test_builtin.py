@@ -54,6 +54,12 @@ def test_whoever_is_asked_does_the_resigning():
     assert [target for source, target in edges if source == "resign-01"] == ["amr-unknown"]
 
 
+def test_a_question_keeps_its_negation():
+    graph = parse("Didn't the goat sleep?")
+    polarities = [edge.target for edge in graph.edges if edge.role == ":polarity"]
+    assert sorted(graph.concepts.get(each, each) for each in polarities) == ["-", "amr-unknown"]
+
+
 @pytest.mark.parametrize(("words", "negations"), [("not legal", 1), ("not illegal", 2)])
 def test_each_negation_is_written(words, negations):
     assert constants(f"The sale was {words}.") == ["-"] * negations

@@ -15,7 +15,7 @@ _SHARED_EDGE, _OTHER_EDGE = 0.5, 0.9
 _SHARED_ROLES = (":ARG", ":poss", ":part")
 _UNLISTED_ARGUMENT = 0.05  # how much of its chance an argument keeps that its frame lacks
 _TINY = 1e-20
-_ONCE_PER_NODE = re.compile(r":ARG\d|:name|:polarity|:mode|:unit|:year|:month|:day")
+_ONCE_PER_NODE = re.compile(r":ARG\d|:name|:mode|:unit|:year|:month|:day")
 _NEGATIVE_AFFIX = re.compile(r"^(?:un|i[lmnr]|dis|non)|less")
 _STEM = 4  # letters
 
@@ -50,26 +50,29 @@ def connect(
     extra = [(a, b) for a, b in candidates if {a, b} not in in_tree]
     flags = [pair for pair in tree if nodes[pair[1]].slot == "flag"]
     links = _labelled([*tree, *extra], {*extra, *flags}, chances, roles)
-    return _negated_again(Sketch(nodes, top, links), tree, words)
+    return _negated_again(Sketch(nodes, top, links), words)
 
 
-def _negated_again(sketch: Sketch, tree: Sequence[tuple[int, int]], words: Sequence[str]) -> Sketch:
-    """Add the "not" of "not illegal", which AMR writes with have-polarity-91.
+def _negated_again(sketch: Sketch, words: Sequence[str]) -> Sketch:
+    """Write the "not" of "not illegal" with have-polarity-91, as AMR does.
 
     Any other second negation of a node is the same one again, as in "neither ... nor".
     """
     nodes, links = list(sketch.nodes), list(sketch.links)
-    linked = {link.target for link in links}
-    first = {source: target for source, role, target in links if role == ":polarity"}
-    for host, second in tree:
-        if second in linked or host not in first or not _has_negative_affix(nodes[host], words):
-            continue
-        both = nodes[first[host]], nodes[second]
-        in_its_word = [each.word == nodes[host].word for each in both if each.label == "-"]
-        if sorted(in_its_word) == [False, True]:
-            links += [Link(len(nodes), ":ARG1", host), Link(len(nodes), ":ARG2", second)]
-            nodes.append(Node(nodes[second].word, "frame", "concept", "have-polarity-91"))
-            del first[host]
+    in_word: set[int] = set()
+    outside: dict[int, int] = {}  # by a negated node, the number of the link
+    for at, (host, role, flag) in enumerate(links):
+        if (role, nodes[flag].label) == (":polarity", "-"):
+            if nodes[flag].word == nodes[host].word:
+                in_word.add(host)
+            else:
+                outside[host] = at
+    for host, at in outside.items():
+        if host in in_word and _has_negative_affix(nodes[host], words):
+            flag = links[at].target
+            links[at] = Link(len(nodes), ":ARG2", flag)
+            links.append(Link(len(nodes), ":ARG1", host))
+            nodes.append(Node(nodes[flag].word, "frame", "concept", "have-polarity-91"))
     return Sketch(nodes, sketch.top, links)
 
 
