@@ -84,8 +84,8 @@ class Data:
             counts.update(dict.fromkeys(features, seen))
         for _, fold, example in self.examples[::12]:
             words, lexicon = split_words(example.sentence), self.folds[fold]
-            options = lexicon.options(example.sentence, words)
-            counts.update({f for each in options for option in each for f in option.features})
+            by_word = lexicon.options(example.sentence, words)
+            counts.update({f for each in by_word for option in each for f in option.features})
         usual = {f for f, n in counts.items() if n >= _FEATURE_FROM and f[:8] != "concept "}
         usual |= {f for f in counts if f.startswith("concept taken")}
         usual |= {

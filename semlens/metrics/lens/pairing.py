@@ -69,7 +69,7 @@ def _relations(a: Side, b: Side, cosines: np.ndarray) -> dict[tuple[int, int], R
     asked = cosines > _LOOKED_UP
     for one, other in product(*(_without(both, side) for side in (a, b))):
         asked[one, other] |= a.parts.nodes[one].roles == b.parts.nodes[other].roles
-    relations = {}
+    relations: dict[tuple[int, int], Relation] = {}
     for one, other in np.argwhere(asked).tolist():
         ours, theirs = a.entries[one], b.entries[other]
         found = "none" if ours.word == theirs.word else relation(ours, theirs)

@@ -89,7 +89,7 @@ class Lexicon:
 
     @cached_property
     def _phrases_by_start(self) -> dict[str, list[tuple[str, list[str]]]]:
-        found = defaultdict(list)
+        found: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
         for lemma, concepts in self._by_lemma.items():
             first, *rest = lemma.split("-")
             if rest and all(rest):
