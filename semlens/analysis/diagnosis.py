@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from semlens.amr.alignment import Alignment
 from semlens.amr.alignment.weighted import WeightedAlignment
-from semlens.amr.graph import Graph
+from semlens.amr.graph import Graph, Triple
 from semlens.analysis.aspects import content_triples, negation_triples
 from semlens.analysis.phenomena import tag_pair
 from semlens.base.languages import ENGLISH
@@ -139,21 +139,32 @@ def _structure_and_content(pair: Pair, alignment: Alignment) -> str:
 
 def _cheap_differences(pair: Pair, alignment: Alignment, language: str) -> Iterator[str]:
     total = len(alignment.a.triples) + len(alignment.b.triples)
-    in_a, in_b = len(negation_triples(alignment.a)), len(negation_triples(alignment.b))
+    in_a, in_b = (_negation_sizes(graph) for graph in (alignment.a, alignment.b))
     tags = tag_pair(pair, alignment, language)
-    if in_a != in_b:
-        graph, extra = pair.sides.of("Graph")[in_a < in_b], abs(in_a - in_b)
-        what = "an extra negation" if extra == 1 else f"{extra} extra negations"
-        yield f"{graph} has {what}, which costs just {extra} of their {total} triples."
+    if extra := in_a[len(in_b) :] or in_b[len(in_a) :]:
+        graph = pair.sides.of("Graph")[len(in_a) < len(in_b)]
+        what = "an extra negation" if len(extra) == 1 else f"{len(extra)} extra negations"
+        yield f"{graph} has {what}, which costs just {sum(extra)} of their {total} triples."
     elif "negation differs" in tags:
-        yield "The sentences differ in negation, but the graphs have as many :polarity - each."
+        yield "The sentences differ in negation, but the graphs have as many negations each."
     if "roles swapped" in tags:
         yield "Two participants have changed roles."
 
 
+def _negation_sizes(graph: Graph) -> list[int]:
+    """The number of triples in each negation."""
+    return [1] * len(negation_triples(graph)) + [3] * len(_reified_negations(graph))
+
+
+def _reified_negations(graph: Graph) -> set[Triple]:
+    """The minus of each have-polarity-91, with which AMR writes "not illegal"."""
+    frames = {node for node, concept in graph.concepts.items() if concept == "have-polarity-91"}
+    return {t for t in graph.triples if t.source in frames and t.target == "-"}
+
+
 def _content(graph: Graph) -> list[str]:
     """Concepts, names and values, in reading order."""
-    content = content_triples(graph) - negation_triples(graph)
+    content = content_triples(graph) - negation_triples(graph) - _reified_negations(graph)
     return list(dict.fromkeys(triple.target for triple in graph.triples if triple in content))
 
 

@@ -25,6 +25,12 @@ CHASE = "(c / chase-01 :ARG0 (d / dog) :ARG1 (f / fox))"
             "Graph B has an extra negation, which costs just 1 of their 13 triples.",
         ),
         (
+            "(c / chase-01 :polarity - :ARG0 (d / dog) :ARG1 (f / fox)"
+            " :ARG1-of (h / have-polarity-91 :ARG2 -))",
+            "The graphs share part of their structure (2 of 3 edges), but all their concepts. "
+            "Graph B has 2 extra negations, which costs just 4 of their 16 triples.",
+        ),
+        (
             "(r / rain-01 :time (t / today))",
             "The graphs share no structure (0 of 2 edges) and no concept.",
         ),
