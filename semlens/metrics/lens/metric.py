@@ -34,6 +34,7 @@ _REASONS = {
 _CAVEATS = {
     "sts3k": "The tuning part of STS3k guided the design of lensmatch and set nine of its "
     "parameters, and 518 reporting pairs share a sentence with that part",
+    "semantoneg": "lensmatch's rule for a negated antonym was made for this kind of item",
     "checklist": "Most of these pairs have a sentence that lensmatch was trained on",
 } | {
     name: f"lensmatch was trained on the train split of {title}, and its first design was picked "
