@@ -5,6 +5,7 @@ if (!window.semlensReady) {
 
   const main = () => document.querySelector(".stMain");
   const PATIENCE = 30000;
+  const READER_ACTS = ["wheel", "touchmove", "keydown", "pointerdown"];
 
   const until = async (holds) => {
     const end = Date.now() + PATIENCE;
@@ -28,12 +29,20 @@ if (!window.semlensReady) {
     const fields = editor()?.querySelectorAll('textarea, input[type="text"]') ?? [];
     return [...fields].every((field) => handled.includes(field.value));
   };
+  const failure = () => editor()?.querySelector(".notice:is(.caution, .error)");
+  // Until the reader moves on, since parts above it may still be drawn and push it out of sight.
+  const keepFailureInView = () => {
+    const observer = new ResizeObserver(() => failure()?.scrollIntoView({ block: "center" }));
+    observer.observe(document.querySelector(".stMainBlockContainer"));
+    for (const type of [...READER_ACTS, "popstate"]) {
+      addEventListener(type, () => observer.disconnect(), { capture: true, once: true });
+    }
+  };
   // Waits for the save, and stays on the page if it failed.
   const afterTheNote = async (leave) => {
     noteWasEdited = false;
     await until(noteIsHandled);
-    const failure = editor()?.querySelector(".notice:is(.caution, .error)");
-    if (failure) failure.scrollIntoView({ block: "center" });
+    if (failure()) keepFailureInView();
     else leave();
   };
 
@@ -45,7 +54,7 @@ if (!window.semlensReady) {
   document.addEventListener("scroll", ({ target }) => {
     if (target === main() && returningTo === null) places.set(location.href, placeNow());
   }, true);
-  for (const type of ["wheel", "touchmove", "keydown", "pointerdown"]) {
+  for (const type of READER_ACTS) {
     document.addEventListener(type, () => (returningTo = null), { passive: true });
   }
   const isDrawn = () =>
