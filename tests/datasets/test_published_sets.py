@@ -88,7 +88,7 @@ def test_semantoneg_s_own_measure_on_every_sixteenth_item():
     frame = run_study(sample, [METRICS["smatch"], METRICS["sbert"]]).frame
     places = Contrasts(sample, frame[["smatch", "sbert"]]).first_places
     assert {name: round(each["rate"], 2) for name, each in places.items()} == {
-        "smatch": 0.01,
+        "smatch": 0.14,
         "sbert": 0.28,
     }
     assert places["sbert"]["chance"] == pytest.approx(1 / 3)

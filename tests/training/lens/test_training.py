@@ -35,6 +35,7 @@ def test_training_repeats():
     assert first == second
 
 
+@train.one_thread()
 def test_the_guide_trains_only_the_nine_parameters_of_places():
     trained = []
     for guide in (GUIDE, [each._replace(rating=1 - each.rating) for each in GUIDE]):
