@@ -38,11 +38,15 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def once_slow(progress: Progress) -> Progress:
-    """Reports that are passed on only while work goes on for longer than a moment."""
+    """Reports that are passed on only while work goes on for longer than a moment.
+
+    A download's always are, since it may stall before it reports again.
+    """
     began = time.monotonic()
 
     def report(task: str, done: int, total: int) -> None:
-        if time.monotonic() - began > _MOMENT_SECONDS and not 0 < total == done:
+        is_slow = isinstance(task, Transfer) or time.monotonic() - began > _MOMENT_SECONDS
+        if is_slow and not 0 < total == done:
             progress(task, done, total)
 
     return report
