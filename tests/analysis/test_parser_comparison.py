@@ -158,7 +158,6 @@ def test_one_system_is_no_comparison():
         compare_parsers(study.only(["g1", "g2"]))
 
 
-def test_the_scores_file_names_the_sides_and_has_the_sentence_once():
-    header, first, *_ = study_csv(study_of((HUNT, BAT, HUNT))).splitlines()
-    assert header.startswith("id,sentence,source,system_amr,gold_amr,smatch")
-    assert first.count("Owl 1.") == 1
+def test_the_scores_file_keeps_the_headings_by_which_it_is_read_again():
+    header, *_ = study_csv(study_of((HUNT, BAT, HUNT))).splitlines()
+    assert header.startswith("id,sentence_a,sentence_b,source,amr_a,amr_b,smatch")

@@ -5,15 +5,11 @@ from collections.abc import Sequence
 
 from semlens.datasets.tables import Row, Table, column_name, write_table
 from semlens.metrics.given import COLUMN
-from semlens.pairs import SYSTEM_AND_GOLD, Pair, Sides
+from semlens.pairs import Pair
 from semlens.studies.remarks import remarks
 from semlens.studies.study import Study
 
 _PAIR_COLUMNS = ("id", "sentence_a", "sentence_b", "gold", "source", "amr_a", "amr_b")
-_GOLD_COLUMNS = {
-    **{"id": "id", "sentence": "sentence_b", "rating": "gold", "source": "source"},
-    **{"system_amr": "amr_a", "gold_amr": "amr_b"},
-}
 _CONTRAST_COLUMNS = {"set": "group", "variant": "contrast", "meaning": "meaning"}
 
 
@@ -30,9 +26,7 @@ def study_csv(study: Study, scope: str = "") -> str:
     pairs = study.dataset.pairs
     cells = list(map(_cells, pairs))
     filled = dict.fromkeys(key for each in cells for key in each)
-    fixed = [
-        key for key in (*_columns(study.dataset.about.sides), *_CONTRAST_COLUMNS) if key in filled
-    ]
+    fixed = [key for key in (*_PAIR_COLUMNS, *_CONTRAST_COLUMNS) if key in filled]
     header = list(dict.fromkeys([*fixed, *filled]))
     rows = [
         Row([each.get(key, "") for key in header], 0, pair=pair.id)
@@ -59,17 +53,10 @@ def ratings_csv(study: Study, scope: str = "") -> str:
     return out.getvalue()
 
 
-def _columns(sides: Sides) -> dict[str, str]:
-    """The field of a pair under each heading."""
-    return _GOLD_COLUMNS if sides == SYSTEM_AND_GOLD else {key: key for key in _PAIR_COLUMNS}
-
-
 def _cells(pair: Pair) -> dict[str, str]:
     """What a pair has, under the headings by which a file of them is read again."""
-    fields = _columns(pair.sides) | (_CONTRAST_COLUMNS if pair.meaning else {})
+    fields = {key: key for key in _PAIR_COLUMNS} | (_CONTRAST_COLUMNS if pair.meaning else {})
     values = {heading: getattr(pair, field) for heading, field in fields.items()}
-    if pair.sides == SYSTEM_AND_GOLD:
-        values["sentence"] = pair.shown_sentences[-1]
     cells = {heading: str(value) for heading, value in values.items() if value not in (None, "")}
     for heading, value in (*(each.partition(": ")[::2] for each in pair.slices), *pair.texts):
         if cells.setdefault(heading, value) != value:
