@@ -32,7 +32,7 @@ from semlens.errors import WorkerError
 
 CONNECT_SECONDS = 5
 _BATCHES_PER_JOB = 3  # under way at once: no worker idles, and few results wait for their turn
-_SCORING_FILES = (".py", ".txt", ".json", ".safetensors")  # code, word lists and weights
+_SCORING_FILES = (".py", ".txt", ".json", ".gz", ".safetensors")  # code, word lists and weights
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _KEPT = "What was finished is kept, and another run goes on from there."
 

@@ -297,12 +297,12 @@ def test_the_version_follows_every_file_but_the_dashboard(monkeypatch, tmp_path)
     scoring = kinds - {".pyc", ".css", ".amr", ".typed"}  # corpora travel with their batches
     assert {".py", ".safetensors"} <= scoring
     monkeypatch.setattr(executors.paths, "PACKAGE", tmp_path)
-    digests = []
+    digests = [executors._code_digest()]
     for name in [*(f"any/new folder/file{kind}" for kind in scoring), "dashboard/app.py"]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("changed")
         digests.append(executors._code_digest())
-    assert len(set(digests)) == len(scoring)
+    assert len(set(digests)) == len(scoring) + 1
     assert digests[-1] == digests[-2]
 
 
