@@ -51,6 +51,10 @@ def test_modality_goes_from_a_search_to_a_figure(page, serve):
     editor = page.locator("#portal textarea")
     editor.fill("You might well do it.")
     editor.press("Enter")
+    # The list takes the focus back, which would submit the rules before it has sent the edit.
+    expect(editor).to_have_count(0)
+    expect(page.get_by_test_id("stDataFrame").locator(":focus")).to_be_attached()
+    page.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
     rules = "should -> ought to, kept\nshould -> might, changed\nshould -> should not, changed"
     # The rules are typed while the edit's rerun is under way, which must not undo them.
     field = page.get_by_role("textbox", name="old words")
