@@ -42,7 +42,8 @@ def test_a_first_visit_downloads_a_corpus_and_then_a_model(page, serve, tmp_path
         assert origin.requests == hub.requests == []
 
         follow(page, "./?dataset=sts16")
-        expect(page.locator(".stMain")).to_contain_text("1,138")
+        expect(page.locator(".lead")).to_contain_text("1,138")
+        expect(page.locator(".stMain a[href*='Pair?'][href*='dataset=sts16']")).to_be_visible()
         settle(page)
         assert sorted(origin.requests) == sorted([wanted[0], *wanted])
         assert hub.requests == []
