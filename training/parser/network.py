@@ -12,14 +12,13 @@ from transformers import AutoTokenizer
 
 from semlens.parsers.builtin.encoder import buckets
 from semlens.parsers.builtin.inputs import NO_FEATURE
-from semlens.parsers.builtin.scorer import Edges, Scorer
+from semlens.parsers.builtin.scorer import PADDING_SCORE, Edges, Scorer
 from training.parser.sparse import feed_forward
 
 BASE = "google-t5/t5-small"
 IGNORED = -100  # an answer that teaches nothing
 DROPOUT = 0.1
 _GUESS_WEIGHT = 0.5
-_HIDDEN = -1e4
 
 Tensors = Mapping[str, Tensor]
 
@@ -53,7 +52,7 @@ def encode(tensors: Tensors, groups: Sequence[np.ndarray]) -> list[Tensor]:
     biases = []
     for group in groups:
         places = np.arange(group.shape[1])
-        padding = torch.from_numpy(group == 0)[:, None, None] * _HIDDEN
+        padding = torch.from_numpy(group == 0)[:, None, None] * PADDING_SCORE
         biases.append(tensors["encoder.positions"][:, buckets(places, places)] + padding)
     for layer in range(
         sum(name.startswith("encoder") and name[-5:] == ".feed" for name in tensors)
@@ -144,7 +143,7 @@ def losses(scorer: Scorer, batch: Batch, encoded: Tensor, slots: Sequence[int]) 
 def _by_word(scores: Tensor, batch: Batch) -> Tensor:
     word = batch.spans[:, 0]
     rank = np.arange(len(word)) - np.searchsorted(word, word)
-    table = scores.new_full((batch.taken.size, rank.max() + 1), _HIDDEN)
+    table = scores.new_full((batch.taken.size, rank.max() + 1), PADDING_SCORE)
     return table.index_put((torch.from_numpy(word), torch.from_numpy(rank)), scores)
 
 

@@ -15,7 +15,7 @@ Array = Any  # numpy's or torch's
 HEADS = 8
 NODE_LAYERS = 3
 SPAN_KINDS = 3  # names, numbers and the rest end in different ways
-_HIDDEN = -1e4  # the score of padding
+PADDING_SCORE = -1e4
 
 
 class Edges(NamedTuple):
@@ -130,7 +130,7 @@ class Scorer:
     def _bias(self, name: str, distances: np.ndarray) -> Array:
         """By sentence, head and two places. A distance of -1 leads to padding."""
         bias = self.rows(self.tensors[f"{name}.positions"], distances.clip(0))
-        hidden = self.constant(_HIDDEN * (distances < 0))[..., None]
+        hidden = self.constant(PADDING_SCORE * (distances < 0))[..., None]
         return (bias + hidden).swapaxes(2, 3).swapaxes(1, 2)
 
     def _feed_forward(self, name: str, states: Array) -> Array:
