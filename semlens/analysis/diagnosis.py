@@ -1,6 +1,7 @@
 """What the evidence behind a score says, in plain words."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -141,19 +142,21 @@ def _cheap_differences(pair: Pair, alignment: Alignment, language: str) -> Itera
     total = len(alignment.a.triples) + len(alignment.b.triples)
     in_a, in_b = (_negation_sizes(graph) for graph in (alignment.a, alignment.b))
     tags = tag_pair(pair, alignment, language)
-    if extra := in_a[len(in_b) :] or in_b[len(in_a) :]:
-        graph = pair.sides.of("Graph")[len(in_a) < len(in_b)]
-        what = "an extra negation" if len(extra) == 1 else f"{len(extra)} extra negations"
-        yield f"{graph} has {what}, which costs just {sum(extra)} of their {total} triples."
+    if in_a.total() != in_b.total():
+        fewer, more = sorted((in_a, in_b), key=Counter.total)
+        graph, extra = pair.sides.of("Graph")[more is in_b], more.total() - fewer.total()
+        what = "an extra negation" if extra == 1 else f"{extra} extra negations"
+        cost = sum(sorted((more - fewer).elements())[:extra])
+        yield f"{graph} has {what}, which costs just {cost} of their {total} triples."
     elif "negation differs" in tags:
         yield "The sentences differ in negation, but the graphs have as many negations each."
     if "roles swapped" in tags:
         yield "Two participants have changed roles."
 
 
-def _negation_sizes(graph: Graph) -> list[int]:
-    """The number of triples in each negation."""
-    return [1] * len(negation_triples(graph)) + [3] * len(_reified_negations(graph))
+def _negation_sizes(graph: Graph) -> Counter[int]:
+    """The negations, counted by their number of triples."""
+    return Counter({1: len(negation_triples(graph)), 3: len(_reified_negations(graph))})
 
 
 def _reified_negations(graph: Graph) -> set[Triple]:

@@ -41,6 +41,14 @@ def test_graphs(other, expected):
     assert diagnosis.diagnose_graphs(pair, align(*pair.graphs)) == expected
 
 
+def test_a_negation_that_both_graphs_have_is_not_the_extra_one():
+    reified = f"{CHASE[:-1]} :ARG1-of (h / have-polarity-91 :ARG2 -))"
+    pair = Pair("1", amr_a=f"{reified[:-1]} :polarity -)", amr_b=reified)
+    assert diagnosis.diagnose_graphs(pair, align(*pair.graphs)).endswith(
+        "Graph A has an extra negation, which costs just 1 of their 19 triples."
+    )
+
+
 def test_swapped_roles_are_named():
     pair = Pair("1", amr_a=CHASE, amr_b="(c / chase-01 :ARG1 (d / dog) :ARG0 (f / fox))")
     assert diagnosis.diagnose_graphs(pair, align(*pair.graphs)).endswith("have changed roles.")
